@@ -1,0 +1,42 @@
+import type { z } from 'zod';
+import type { CommandId } from '../commands';
+import type { Problem } from '../problem';
+import { type Attempt, agentCalls } from './agents';
+import { appCalls } from './app';
+import { chatCalls, type TurnUpdate } from './chat';
+import { trafficCalls } from './traffic';
+
+/** The one contract between the hosts and the renderer. */
+export const calls = { ...appCalls, ...agentCalls, ...chatCalls, ...trafficCalls };
+
+export type CallName = keyof typeof calls;
+export type CallInput<Name extends CallName> = z.infer<(typeof calls)[Name]['input']>;
+export type CallOutput<Name extends CallName> = Required<(typeof calls)[Name]>['output'];
+
+/** IPC drops the fields of an Error, so a failure travels as data. */
+export type Result<Value = unknown> = { ok: true; value: Value } | { ok: false; problem: Problem };
+
+/**
+ * What may have changed. `workspace` means that another one is open, `turns` that one began or ended, and
+ * `traffic` that an exchange began, grew or ended.
+ */
+export type Topic = 'app' | 'workspace' | 'agents' | 'conversations' | 'turns' | 'traffic';
+
+export type AppEvent =
+  | { type: 'changed'; topic: Topic }
+  | { type: 'turn'; update: TurnUpdate }
+  | { type: 'attempt'; jobId: string; attempt: Attempt }
+  | { type: 'job'; jobId: string; done: number; total: number }
+  /** Chosen from the desktop app's menu. */
+  | { type: 'command'; id: CommandId };
+
+/** What a host gives the page. The desktop app's preload puts one on `window.loupe`. */
+export interface Bridge {
+  call(name: CallName, input: unknown): Promise<Result>;
+  /** Events come in batches, at most one a frame. Returns the function that unsubscribes. */
+  subscribe(listener: (events: AppEvent[]) => void): () => void;
+}
+
+/** The web host's WebSocket, at `/api?token=…`, carries these as JSON. */
+export type SocketRequest = { id: number; name: CallName; input: unknown };
+export type SocketMessage = { id: number; result: Result } | { events: AppEvent[] };

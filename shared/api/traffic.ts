@@ -1,0 +1,105 @@
+import { z } from 'zod';
+import type { Binding, Version } from '../a2a/protocol';
+import type { Problem } from '../problem';
+import { agentId, type Page, paging, returns, rowId } from './contract';
+
+/** In wire order, with repeats. */
+export type HeaderList = [name: string, value: string][];
+
+/** How a body divides into frames: not at all, into SSE events, or into gRPC messages. */
+export type Framing = 'body' | 'sse' | 'grpc';
+
+/** What a request was for. */
+export interface Purpose {
+  /** "Agent Card", "SendStreamingMessage", "tasks/get". */
+  label: string;
+  agentId?: string;
+  turnId?: number;
+  protocol?: { binding: Binding; version: Version };
+}
+
+export interface RequestHead {
+  /** `GRPC` for a gRPC call. */
+  method: string;
+  url: string;
+  headers: HeaderList;
+}
+
+export interface ResponseHead {
+  /** Absent on gRPC, whose status comes last. */
+  status?: number;
+  statusText?: string;
+  headers: HeaderList;
+  framing: Framing;
+}
+
+/** Milliseconds since the exchange began. */
+export interface Timing {
+  connected?: number;
+  /** The TLS handshake ended. */
+  secured?: number;
+  firstByte?: number;
+  end?: number;
+}
+
+export interface ExchangeEnd {
+  timing: Timing;
+  trailers?: HeaderList;
+  grpcStatus?: { code: number; name: string; details: string };
+  /** Why it did not run to its end. */
+  problem?: Problem;
+}
+
+/** One request and its response. Each redirect and retry is an exchange of its own. */
+export interface Exchange extends ExchangeEnd {
+  id: number;
+  purpose: Purpose;
+  startedAt: number;
+  request: RequestHead;
+  response?: ResponseHead;
+  frameCount: number;
+  responseBytes: number;
+  open: boolean;
+}
+
+/** Bytes from the wire, made fit to show. */
+export interface WireData {
+  size: number;
+  /** The bytes as text: a body, or an SSE event with its field names and line ends. */
+  text?: string;
+  /** The bytes, when they are not text. */
+  base64?: string;
+  /** The JSON inside an SSE event, or a gRPC message decoded to JSON. */
+  json?: string;
+  /** The fields above hold only the start of it. */
+  truncated?: boolean;
+}
+
+export interface FrameSummary {
+  index: number;
+  /** Milliseconds since the exchange began. */
+  at: number;
+  size: number;
+  /** "artifact update", "status: working", "comment". */
+  label: string;
+  preview: string;
+}
+
+export const trafficCalls = {
+  /** Newest first. Follows the topic `traffic`. */
+  'traffic.list': returns<Page<Exchange>>()({
+    agentId: agentId.optional(),
+    turnId: rowId.optional(),
+    ...paging,
+  }),
+  'traffic.get': returns<Exchange>()({ exchangeId: rowId }),
+  /** Null when the request had no body. */
+  'traffic.requestBody': returns<WireData | null>()({ exchangeId: rowId, whole: z.boolean().optional() }),
+  'traffic.frames': returns<Page<FrameSummary>>()({ exchangeId: rowId, ...paging }),
+  /** The first MiB of a frame, or with `whole` all of it. A plain body is frame 0. */
+  'traffic.frame': returns<WireData>()({
+    exchangeId: rowId,
+    index: z.int().min(0),
+    whole: z.boolean().optional(),
+  }),
+};
