@@ -8,7 +8,11 @@ export default defineConfig({
       target: 'node20.19',
       // Every command loads these, and one bundled file starts much faster than a tree of modules.
       externalizeDeps: { exclude: ['undici', 'commander', 'eventsource-parser', 'jsonc-parser', 'p-limit'] },
-      rollupOptions: { input: { desktop: 'main/desktop/index.ts', cli: 'main/cli/index.ts' } },
+      rollupOptions: {
+        input: { desktop: 'main/desktop/index.ts', cli: 'main/cli/index.ts' },
+        // Chunks stay beside the entries, so that `import.meta.dirname` is out/main in every module.
+        output: { chunkFileNames: '[name]-[hash].js' },
+      },
     },
   },
   preload: {
