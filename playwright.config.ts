@@ -1,0 +1,19 @@
+import { defineConfig } from '@playwright/test';
+import { chromiumOptions } from './test/e2e/support/chromium.js';
+
+export default defineConfig<{ host: 'web' | 'desktop' }>({
+  testDir: 'test/e2e',
+  fullyParallel: true,
+  forbidOnly: Boolean(process.env.CI),
+  timeout: 60_000,
+  expect: { timeout: 10_000 },
+  reporter: 'list',
+  use: {
+    launchOptions: chromiumOptions(),
+    viewport: { width: 1360, height: 860 },
+  },
+  projects: [
+    { name: 'web', use: { host: 'web' }, testIgnore: 'electron.spec.ts' },
+    { name: 'desktop', use: { host: 'desktop' } },
+  ],
+});
