@@ -12,8 +12,9 @@ export default defineConfig<{ host: 'web' | 'desktop' }>({
     launchOptions: chromiumOptions(),
     viewport: { width: 1360, height: 860 },
   },
+  // Every spec runs on both hosts, unless it is tagged for one.
   projects: [
-    { name: 'web', use: { host: 'web' }, testIgnore: 'electron.spec.ts' },
-    { name: 'desktop', use: { host: 'desktop' } },
+    { name: 'web', use: { host: 'web' }, testIgnore: 'electron.spec.ts', grepInvert: /@desktop/ },
+    { name: 'desktop', use: { host: 'desktop' }, grepInvert: /@web/ },
   ],
 });

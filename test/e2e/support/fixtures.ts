@@ -20,7 +20,7 @@ interface Loupe {
   /** This test's own A2A_LOUPE_HOME. */
   home: string;
   /** Stops the host if it is running, starts it on the same home, and loads the page. */
-  restart(): Promise<void>;
+  restart(desktopArgs?: string[]): Promise<void>;
   /** Ends the host with SIGKILL. */
   kill(): Promise<void>;
   /** Answers the desktop app's next file dialog. The web host has none. */
@@ -39,9 +39,9 @@ export const test = base.extend<Options & { loupe: Loupe }>({
     const desktop = host === 'desktop' ? await attachDesktop(page, faults) : undefined;
     let running;
 
-    async function start() {
+    async function start(desktopArgs?: string[]) {
       const hostEnv = { ...env, A2A_LOUPE_HOME: home };
-      running = desktop ? desktop.start(hostEnv) : await startServe(hostEnv);
+      running = desktop ? desktop.start(hostEnv, desktopArgs) : await startServe(hostEnv);
       await (desktop ? running.firstLine() : page.goto(running.url));
     }
 
@@ -63,9 +63,9 @@ export const test = base.extend<Options & { loupe: Loupe }>({
         host,
         page,
         home,
-        async restart() {
+        async restart(desktopArgs) {
           await stop();
-          await start();
+          await start(desktopArgs);
         },
         async kill() {
           await running.stop('SIGKILL');
