@@ -1,6 +1,14 @@
+import { resolve } from 'node:path';
 import tailwindcss from '@tailwindcss/vite';
 import react from '@vitejs/plugin-react';
 import { defineConfig } from 'electron-vite';
+import type { Plugin } from 'vite';
+
+// The page may load images only from data: and blob:, and Vite leaves an icon as a file unless asked.
+const inlineIcon: Plugin = {
+  name: 'inline-icon',
+  transformIndexHtml: { order: 'pre', handler: (html) => html.replace('icon.svg"', 'icon.svg?inline"') },
+};
 
 export default defineConfig({
   main: {
@@ -27,7 +35,7 @@ export default defineConfig({
   },
   renderer: {
     root: 'renderer',
-    plugins: [react(), tailwindcss()],
-    build: { minify: true, rollupOptions: { input: 'renderer/index.html' } },
+    plugins: [react(), tailwindcss(), inlineIcon],
+    build: { minify: true, rollupOptions: { input: resolve('renderer/index.html') } },
   },
 });
