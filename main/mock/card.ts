@@ -1,13 +1,11 @@
 import type { RequestHandler } from 'express';
 import type { JsonObject } from '#shared/json';
+import { isLegacyRequest, versions } from './versions';
 
 /** A 1.0 card as JSON, less its interfaces, which only the server knows. */
 export type MockCard = JsonObject;
 
 export const paths = { card: '/.well-known/agent-card.json', jsonRpc: '/a2a/jsonrpc', rest: '/a2a/rest' };
-
-/** The versions served, best first. */
-export const versions = ['1.0', '0.3'];
 
 function addresses(host: string) {
   return [
@@ -46,8 +44,7 @@ export function cardRoute(card: MockCard): RequestHandler {
   return (request, response) => {
     // The name that the caller used is the one known to reach us, also through a forwarded port.
     const { host } = request;
-    const isLegacy = request.header('a2a-version') === '0.3';
     response.set({ 'Cache-Control': 'max-age=60', 'Last-Modified': lastModified, Vary: 'A2A-Version' });
-    response.json(isLegacy ? legacyCard(card, host) : withInterfaces(card, host));
+    response.json(isLegacyRequest(request) ? legacyCard(card, host) : withInterfaces(card, host));
   };
 }

@@ -1,22 +1,65 @@
+import { legacyRestRouter } from '@a2a-js/sdk/compat/v0_3/server/express';
 import type { A2ARequestHandler } from '@a2a-js/sdk/server';
 import { jsonRpcHandler, restHandler, UserBuilder } from '@a2a-js/sdk/server/express';
-import express, { type Express } from 'express';
+import express, { type Express, type Router } from 'express';
 import { limits } from '#shared/limits';
 import { browserGuard } from './browser-guard';
 import { cardRoute, type MockCard, paths } from './card';
-import { settleVersion } from './version';
+import { answerRestError, answerRpcError, answerUnknownPath } from './corrections/http-errors';
+import { checkJsonTypes } from './corrections/json-types';
+import { finalOnInputRequired } from './corrections/legacy-final';
+import { correctLegacyRestBody } from './corrections/legacy-proto';
+import { checkEnvelope } from './corrections/rpc-envelope';
+import { requireKnownVersion, settleVersion } from './corrections/version';
+import { isLegacyRequest } from './versions';
+
+const userBuilder = UserBuilder.noAuthentication;
+
+/** It runs before the SDK's own reader, which stops at 100 kB and skips a body that is read already. */
+const readBody = express.json({ limit: limits.frameBytes, type: ['json', '+json'], strict: false });
 
 export function httpApp(
   card: MockCard,
   requestHandler: A2ARequestHandler,
   { loopbackOnly }: { loopbackOnly: boolean },
 ): Express {
-  const sdk = { requestHandler, userBuilder: UserBuilder.noAuthentication, legacyCompat: { enabled: true } };
-  const readBody = express.json({ limit: limits.frameBytes, type: ['application/json', '+json'] });
-  const app = express().disable('x-powered-by');
-  app.use(browserGuard(loopbackOnly), settleVersion);
-  app.get(paths.card, cardRoute(card));
-  app.use(paths.jsonRpc, readBody, jsonRpcHandler(sdk));
-  app.use(paths.rest, readBody, restHandler(sdk));
-  return app;
+  return express()
+    .disable('x-powered-by')
+    .use(browserGuard(loopbackOnly), settleVersion)
+    .get(paths.card, cardRoute(card))
+    .use(paths.jsonRpc, jsonRpcRouter(requestHandler))
+    .use(paths.rest, restRouter(requestHandler))
+    .use(answerUnknownPath, answerRestError);
+}
+
+function jsonRpcRouter(requestHandler: A2ARequestHandler): Router {
+  return express
+    .Router()
+    .post(
+      '/',
+      readBody,
+      requireKnownVersion,
+      checkEnvelope,
+      finalOnInputRequired,
+      (request, _response, next) => {
+        checkJsonTypes(request.body.params);
+        next();
+      },
+    )
+    .use(jsonRpcHandler({ requestHandler, userBuilder, legacyCompat: { enabled: true } }), answerRpcError);
+}
+
+function restRouter(requestHandler: A2ARequestHandler): Router {
+  const current = restHandler({ requestHandler, userBuilder });
+  const legacy = express
+    .Router()
+    .use(correctLegacyRestBody, legacyRestRouter({ requestHandler, userBuilder }));
+  return express
+    .Router()
+    .use(readBody, requireKnownVersion, finalOnInputRequired, (request, response, next) => {
+      checkJsonTypes(request.body ?? {});
+      // The SDK's combined router would let a 0.3 call fall through to the 1.0 paths, and answer it in 1.0.
+      const router = isLegacyRequest(request) ? legacy : current;
+      router(request, response, next);
+    });
 }

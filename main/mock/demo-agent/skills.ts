@@ -1,3 +1,4 @@
+import { plural } from '#shared/format';
 import type { MockCard } from '../card';
 import { echo, splitWords } from '../echo';
 import { type Turn, textPart } from '../turn';
@@ -31,7 +32,7 @@ async function work(turn: Turn): Promise<void> {
     turn.working(`Working: ${done} of ${seconds} s done.`);
     await turn.wait(1000 * Math.min(1, seconds - done));
   }
-  await turn.answer('Result', [[textPart(`Worked for ${seconds} ${seconds === 1 ? 'second' : 'seconds'}.`)]]);
+  await turn.answer('Result', [[textPart(`Worked for ${plural(seconds, 'second')}.`)]]);
 }
 
 /** Each skill's id is the first word that selects it. */

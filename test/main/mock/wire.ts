@@ -91,7 +91,8 @@ function writePart({ text, raw, data, filename, mediaType }, { version, binding 
     const file = { $case: 'fileWithBytes', value: Buffer.from(raw, 'base64') };
     return { part: { $case: 'file', value: { file, mimeType: mediaType } } };
   }
-  return { part: data ? { $case: 'data', value: { data } } : { $case: 'text', value: text } };
+  if (data) return { part: { $case: 'data', value: { data } } };
+  return { part: text && { $case: 'text', value: text } };
 }
 
 function readPart(part, isLegacyProto) {
@@ -129,22 +130,28 @@ function read(reply, isLegacyProto) {
   };
 }
 
-function sendParams(input, { taskId = '', wait = true }, target) {
+function sendParams(input, { taskId = '', wait = true, historyLength }, target) {
   const parts = (typeof input === 'string' ? [{ text: input }] : input).map((part) =>
     writePart(part, target),
   );
   const ids = { messageId: randomUUID(), taskId, contextId: '' };
   if (target.version === '1.0') {
-    return { message: { ...ids, role: 'ROLE_USER', parts }, configuration: { returnImmediately: !wait } };
+    return {
+      message: { ...ids, role: 'ROLE_USER', parts },
+      configuration: { returnImmediately: !wait, historyLength },
+    };
   }
-  const configuration = { blocking: wait, acceptedOutputModes: [], historyLength: 0 };
+  const configuration = { blocking: wait, acceptedOutputModes: [], historyLength };
   if (target.binding === 'JSONRPC') {
     return { message: { ...ids, kind: 'message', role: 'user', parts }, configuration };
   }
   if (target.binding === 'HTTP+JSON') {
     return { message: { ...ids, role: 'ROLE_USER', content: parts }, configuration };
   }
-  return { request: { ...ids, role: 1, content: parts, extensions: [] }, configuration };
+  return {
+    request: { ...ids, role: 1, content: parts, extensions: [] },
+    configuration: { ...configuration, historyLength: historyLength ?? 0 },
+  };
 }
 
 export function connect(origin, target) {
