@@ -15,6 +15,20 @@ async function statusWith(headers) {
   return response.resume().statusCode;
 }
 
+// First, so that no idle socket of another test is in the count.
+test('closing in the middle of streams leaves no socket or timer, and frees the port', async () => {
+  const open = () => process.getActiveResourcesInfo().filter((name) => /TCP|Timeout/.test(name)).length;
+  const before = open();
+  const busy = await startDemoAgent();
+  const streams = interfaces.map((target) => connect(busy.url, target).stream('Work for 600 seconds'));
+  await Promise.all(streams.map((stream) => stream.next()));
+  await busy.close();
+  await Promise.allSettled(streams.map((stream) => stream.return()));
+  // The wait's own two timers are in the count.
+  await vi.waitFor(() => expect(open()).toBeLessThanOrEqual(before + 2), { timeout: 10_000 });
+  await (await startDemoAgent({ port: Number(new URL(busy.url).port) })).close();
+});
+
 test('the card lists six interfaces, with JSON-RPC 1.0 first', async () => {
   const card = await (await http(cardUrl)).json();
   expect(card.name).toBe('Demo agent');
@@ -53,17 +67,4 @@ test('a port in use, or no port at all, is named', async () => {
     problem: { code: 'invalid-input', message: `Port ${port} is already in use on 127.0.0.1.` },
   });
   await expect(startDemoAgent({ port: 70000 })).rejects.toThrow('70000 is not a port number');
-});
-
-test('closing in the middle of streams leaves no socket or timer, and frees the port', async () => {
-  const open = () => process.getActiveResourcesInfo().filter((name) => /TCP|Timeout/.test(name)).length;
-  const before = open();
-  const busy = await startDemoAgent();
-  const streams = interfaces.map((target) => connect(busy.url, target).stream('Work for 600 seconds'));
-  await Promise.all(streams.map((stream) => stream.next()));
-  await busy.close();
-  await Promise.allSettled(streams.map((stream) => stream.return()));
-  // The wait's own two timers are in the count.
-  await vi.waitFor(() => expect(open()).toBeLessThanOrEqual(before + 2), { timeout: 10_000 });
-  await (await startDemoAgent({ port: Number(new URL(busy.url).port) })).close();
 });

@@ -101,7 +101,7 @@ function readPart(part, isLegacyProto) {
   const bytes = flat.raw ?? flat.file?.bytes ?? flat.file?.fileWithBytes ?? flat.file?.file?.value;
   if (bytes) {
     const raw = typeof bytes === 'string' ? bytes : Buffer.from(bytes).toString('base64');
-    return { raw, mediaType: flat.mediaType ?? flat.file.mimeType };
+    return { raw, mediaType: flat.mediaType ?? flat.file?.mimeType };
   }
   return flat.data ? { data: isLegacyProto ? flat.data.data : flat.data } : { text: flat.text };
 }
