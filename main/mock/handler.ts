@@ -15,6 +15,7 @@ import {
   type ServerCallContext,
 } from '@a2a-js/sdk/server';
 import { restoreHistoryLength } from './corrections/legacy-proto';
+import { restoreNullData } from './corrections/null-data';
 import { checkContinues, checkHistoryLength, checkMessage, checkUnfinished } from './corrections/send-checks';
 import type { MockExecutor } from './executor';
 import { RecentTasks } from './task-store';
@@ -109,6 +110,7 @@ export class MockRequestHandler extends DefaultRequestHandler {
     const request = restoreHistoryLength(received);
     const { message, configuration } = request;
     checkMessage(message, this.#card);
+    restoreNullData(message.parts);
     checkHistoryLength(configuration?.historyLength);
     if (configuration?.taskPushNotificationConfig) checkWebhook(configuration.taskPushNotificationConfig);
     if (message.taskId) checkContinues(message, this.#tasks.peek(message.taskId));

@@ -156,6 +156,13 @@ test('null optionals are accepted', async () => {
   expect((await rpc(agent.url, 'SendMessage', params)).result.task.status.state).toBe('TASK_STATE_COMPLETED');
 });
 
+test('null is a value for a data part', async () => {
+  const { result } = await rpc(agent.url, 'SendMessage', {
+    message: { ...message, parts: [{ data: null }] },
+  });
+  expect(result.task.artifacts[0].parts.at(-1)).toEqual({ data: null });
+});
+
 test('a reply in the wrong context is refused', async () => {
   const { taskId } = await connect(agent.url, interfaces[0]).send('book');
   const reply = await rpc(agent.url, 'SendMessage', { message: { ...message, taskId, contextId: 'other' } });

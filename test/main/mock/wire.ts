@@ -89,7 +89,7 @@ function writePart({ text, raw, data, filename, mediaType }, { version, binding 
   }
   if (raw) {
     const file = { $case: 'fileWithBytes', value: Buffer.from(raw, 'base64') };
-    return { part: { $case: 'file', value: { file, mimeType: mediaType } } };
+    return { part: { $case: 'file', value: { file, mimeType: mediaType ?? '' } } };
   }
   if (data) return { part: { $case: 'data', value: { data } } };
   return { part: text && { $case: 'text', value: text } };
