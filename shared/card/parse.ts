@@ -2,6 +2,7 @@ import { printParseErrorCode, visit } from 'jsonc-parser';
 import { excerpt } from '../format';
 import { isObject, type JsonObject, nestsDeeperThan } from '../json';
 import { limits } from '../limits';
+import { positionAt } from './locate';
 
 export type ParsedCard =
   { ok: true; json: JsonObject } | { ok: false; message: string; line: number; column: number };
@@ -45,9 +46,7 @@ export function kindOf(value: unknown): string {
 }
 
 function refuse(text: string, { cause, offset }: Fault): ParsedCard {
-  const lines = text.slice(0, offset).split(/\r\n?|\n/);
-  const line = lines.length;
-  const column = (lines.at(-1)?.length ?? 0) + 1;
+  const { line, column } = positionAt(text, offset);
   return { ok: false, message: `${cause} (line ${line}, column ${column}).`, line, column };
 }
 

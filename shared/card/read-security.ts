@@ -20,6 +20,7 @@ export const flowKinds = [
   'implicit',
   'password',
 ] as const;
+export const flowUrls = ['authorizationUrl', 'deviceAuthorizationUrl', 'tokenUrl', 'refreshUrl'] as const;
 export const keyLocations = ['header', 'query', 'cookie'] as const;
 
 const typeAliases = new Map([

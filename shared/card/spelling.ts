@@ -1,3 +1,4 @@
+import { excerpt } from '../format';
 import type { JsonObject } from '../json';
 
 // Only ever holds the specification's names, so it stays small.
@@ -37,4 +38,9 @@ export function isOn(value: unknown): boolean {
 export function textList(value: unknown): string[] {
   if (typeof value === 'string') return value ? [value] : [];
   return Array.isArray(value) ? value.filter((item) => typeof item === 'string') : [];
+}
+
+/** A card's own words inside a message: quoted, on one line and short. */
+export function quote(text: string): string {
+  return JSON.stringify(text.length > 120 ? excerpt(text) : text);
 }
