@@ -1,4 +1,6 @@
 import { createRoot } from 'react-dom/client';
+import { App } from './shell/app';
+import './theme.css';
 
 const root = document.getElementById('root');
-if (root) createRoot(root).render(<h1>A2A Loupe</h1>);
+if (root) createRoot(root).render(<App />);

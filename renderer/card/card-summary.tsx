@@ -1,0 +1,153 @@
+import { Check, Minus } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { protocolLabel } from '#shared/a2a/protocol';
+import type { Agent } from '#shared/api/agents';
+import type { Capabilities, Extension } from '#shared/card/model';
+import { plural } from '#shared/format';
+import { sourceLabel } from '../agents/actions';
+import { InterfaceNotes } from '../agents/binding-switcher';
+import { isSameEndpoint } from '../agents/endpoints';
+import { Badge, Badges } from '../ui/badge';
+import { JsonBlock } from '../ui/code';
+import { Findings } from '../ui/findings';
+import { Capped, Facts, Link, Page, Section } from '../ui/layout';
+import { ProblemView } from '../ui/problem';
+import { formatTime } from '../ui/time';
+import { describeRequirements, SchemeView } from './security';
+import { SkillView } from './skill';
+
+function ListSection<Item>({
+  title,
+  text,
+  items,
+  children,
+}: {
+  title: string;
+  text?: string;
+  items: Item[];
+  children(item: Item): ReactNode;
+}) {
+  return (
+    <Section title={title} text={text} count={items.length}>
+      <div className="divide-y rounded-lg border">
+        <Capped items={items}>{children}</Capped>
+      </div>
+    </Section>
+  );
+}
+
+function CapabilityList({ capabilities }: { capabilities: Capabilities }) {
+  const all = [
+    ['Streaming', capabilities.streaming],
+    ['Push notifications', capabilities.pushNotifications],
+    ['Extended card', capabilities.extendedAgentCard],
+  ] as const;
+  return (
+    <span className="flex flex-wrap gap-x-3">
+      {all.map(([name, offered]) => (
+        <span
+          key={name}
+          className={offered ? 'flex items-center gap-1' : 'flex items-center gap-1 text-muted'}
+        >
+          {offered ? (
+            <Check role="img" aria-label="Has" className="text-ok" />
+          ) : (
+            <Minus role="img" aria-label="Lacks" />
+          )}
+          {name}
+        </span>
+      ))}
+    </span>
+  );
+}
+
+function ExtensionView({ extension: { uri, required, description, params } }: { extension: Extension }) {
+  return (
+    <div className="flex flex-col gap-1 px-3 py-2 wrap-anywhere">
+      <p className="wire">
+        {uri} {required && <Badge tone="warn">required</Badge>}
+      </p>
+      {description && <p className="text-muted">{description}</p>}
+      {params && <JsonBlock label="Parameters" value={params} />}
+    </div>
+  );
+}
+
+function Overview({ agent }: { agent: Agent }) {
+  const { card } = agent;
+  const { provider, documentationUrl, inputModes, outputModes, signatureCount } = card;
+  return (
+    <Facts
+      rows={[
+        ['Name on the card', card.name !== agent.name && card.name],
+        [
+          'Provider',
+          provider && (
+            <Link key="provider" href={provider.url}>
+              {provider.organization ?? provider.url}
+            </Link>
+          ),
+        ],
+        ['Documentation', documentationUrl && <Link key="documentation" href={documentationUrl} />],
+        ['Id', card.declaredId],
+        ['Card format', `A2A ${card.protocolVersion}`],
+        ['Capabilities', <CapabilityList key="capabilities" capabilities={card.capabilities} />],
+        ['Input modes', inputModes.length > 0 && <Badges key="input" names={inputModes} />],
+        ['Output modes', outputModes.length > 0 && <Badges key="output" names={outputModes} />],
+        ['Credentials', describeRequirements(card.security) || 'None required'],
+        ['Signed', signatureCount > 0 && `${plural(signatureCount, 'signature')}, not verified`],
+        ['Source', sourceLabel(agent.source)],
+        ['Last read', formatTime(agent.refreshedAt)],
+      ]}
+    />
+  );
+}
+
+export function CardSummary({ agent, onLocate }: { agent: Agent; onLocate(pointer: string): void }) {
+  const { card, findings, refreshProblem } = agent;
+  return (
+    <Page label="Card">
+      {refreshProblem && (
+        <ProblemView
+          warning
+          problem={{
+            ...refreshProblem,
+            message: `The refresh failed, so this is the last good card. ${refreshProblem.message}`,
+          }}
+        />
+      )}
+      <div className="flex flex-col gap-4">
+        {card.description && (
+          <p className="leading-relaxed wrap-anywhere whitespace-pre-line">{card.description}</p>
+        )}
+        <Overview agent={agent} />
+      </div>
+      <Section title="Findings" count={findings.length}>
+        <Findings findings={findings} onLocate={onLocate} />
+      </Section>
+      <ListSection title="Interfaces" items={card.interfaces}>
+        {(offered) => (
+          <div className="flex flex-wrap items-center gap-x-2 px-3 py-1.5">
+            <span className="min-w-28 font-medium wrap-anywhere">{protocolLabel(offered)}</span>
+            <span className="wire mr-auto wrap-anywhere text-muted">{offered.url}</span>
+            <InterfaceNotes offered={offered} />
+            {isSameEndpoint(agent.endpoint, offered) && <Badge tone="accent">in use</Badge>}
+          </div>
+        )}
+      </ListSection>
+      <ListSection title="Skills" items={card.skills}>
+        {(skill) => <SkillView agentId={agent.id} skill={skill} />}
+      </ListSection>
+      <ListSection title="Security schemes" items={card.securitySchemes}>
+        {(scheme) => <SchemeView scheme={scheme} />}
+      </ListSection>
+      <ListSection title="Extensions" items={card.extensions}>
+        {(extension) => <ExtensionView extension={extension} />}
+      </ListSection>
+      {Object.keys(card.capabilities.other).length > 0 && (
+        <JsonBlock label="Other capabilities" value={card.capabilities.other} />
+      )}
+      {card.metadata && <JsonBlock label="Metadata" value={card.metadata} />}
+    </Page>
+  );
+}

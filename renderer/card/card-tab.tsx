@@ -1,0 +1,48 @@
+import { Activity, FileJson } from 'lucide-react';
+import { use, useMemo, useState } from 'react';
+import type { Agent } from '#shared/api/agents';
+import { showAgent } from '../shell/navigation';
+import { WireView } from '../traffic/wire-view';
+import { Button, IconButton } from '../ui/button';
+import { InspectContext } from '../ui/inspect';
+import { Split } from '../ui/layout';
+import { Empty } from '../ui/states';
+import { CardSummary } from './card-summary';
+
+export function CardTab({ agent }: { agent: Agent }) {
+  const { cardText, cardExchangeId: exchangeId } = agent;
+  const inspect = use(InspectContext);
+  const [highlight, setHighlight] = useState<{ pointer: string }>();
+  const data = useMemo(() => ({ text: cardText, size: new Blob([cardText ?? '']).size }), [cardText]);
+
+  if (cardText === undefined) {
+    return (
+      <Empty
+        icon={FileJson}
+        title="This agent has no card"
+        text="It was added by its endpoint alone, and you can still talk to it."
+      >
+        <Button onClick={() => showAgent(agent.id, 'chat')}>Start a conversation</Button>
+      </Empty>
+    );
+  }
+  return (
+    <Split
+      id="card"
+      size="56%"
+      first={<CardSummary agent={agent} onLocate={(pointer) => setHighlight({ pointer })} />}
+      second={
+        <WireView title="Card JSON" fileName="agent-card.json" data={data} highlight={highlight}>
+          {exchangeId && (
+            <IconButton
+              small
+              label="Show the exchange"
+              icon={Activity}
+              onClick={() => inspect?.({ exchangeId })}
+            />
+          )}
+        </WireView>
+      }
+    />
+  );
+}

@@ -1,0 +1,57 @@
+import type { Requirement, SecurityScheme } from '#shared/card/model';
+import { Badge, Badges } from '../ui/badge';
+import { Facts } from '../ui/layout';
+
+export function describeRequirements(alternatives: Requirement[]): string {
+  const describe = (together: Requirement) =>
+    together
+      .map(({ scheme, scopes }) => (scopes.length > 0 ? `${scheme} (${scopes.join(', ')})` : scheme))
+      .join(' and ') || 'no credentials';
+  return alternatives.map(describe).join(', or ');
+}
+
+function describeScheme(scheme: SecurityScheme): string {
+  switch (scheme.kind) {
+    case 'apiKey':
+      return `API key in the ${scheme.location} ${scheme.parameter}`;
+    case 'http':
+      return `HTTP ${scheme.scheme} ${scheme.bearerFormat ?? ''}`;
+    case 'oauth2':
+      return 'OAuth 2';
+    case 'openIdConnect':
+      return 'OpenID Connect';
+    case 'mutualTls':
+      return 'Mutual TLS';
+    case 'unknown':
+      return 'Unknown kind';
+  }
+}
+
+export function SchemeView({ scheme }: { scheme: SecurityScheme }) {
+  return (
+    <div className="flex flex-col gap-1 px-3 py-2 wrap-anywhere">
+      <p className="flex flex-wrap items-center gap-x-2 font-medium">
+        {scheme.name} <Badge>{describeScheme(scheme)}</Badge>
+      </p>
+      {scheme.description && <p className="text-muted">{scheme.description}</p>}
+      {scheme.kind === 'openIdConnect' && <p className="wire">{scheme.url}</p>}
+      {scheme.kind === 'oauth2' &&
+        scheme.flows.map((flow) => (
+          <Facts
+            key={flow.kind}
+            rows={[
+              ['Flow', flow.kind],
+              ['Authorization', flow.authorizationUrl ?? flow.deviceAuthorizationUrl],
+              ['Token', flow.tokenUrl],
+              [
+                'Scopes',
+                Object.keys(flow.scopes).length > 0 && (
+                  <Badges key="scopes" names={Object.keys(flow.scopes)} />
+                ),
+              ],
+            ]}
+          />
+        ))}
+    </div>
+  );
+}

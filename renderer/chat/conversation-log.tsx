@@ -1,0 +1,89 @@
+import clsx from 'clsx';
+import { ArrowDown, MessagesSquare } from 'lucide-react';
+import { useEffect } from 'react';
+import type { Agent } from '#shared/api/agents';
+import { plural } from '#shared/format';
+import { onChange } from '../api/client';
+import { Button } from '../ui/button';
+import { Empty, Pending } from '../ui/states';
+import { noContent } from './compose';
+import { send } from './drafts';
+import { useFollowEnd } from './follow-end';
+import { readTurns, useChat } from './store';
+import { TurnView } from './turn-view';
+
+const testMessage = { ...noContent, text: 'Hello! What can you do?' };
+
+interface Props {
+  agent: Agent;
+  conversationId?: number;
+  /** The turn whose traffic shows beside the log. */
+  selectedId?: number;
+}
+
+export function ConversationLog({ agent, conversationId, selectedId }: Props) {
+  const thread = useChat(({ threads }) => threads[conversationId ?? 0]);
+  const revealed = useChat(({ selection }) =>
+    selection?.reveal && thread?.turnIds.includes(selection.turnId) ? selection : undefined,
+  );
+  const { scroller, content, away, setFollowing } = useFollowEnd();
+  const lastId = thread?.turnIds.at(-1);
+
+  useEffect(() => {
+    if (!conversationId) return;
+    void readTurns(conversationId);
+    return onChange([], () => readTurns(conversationId));
+  }, [conversationId]);
+  useEffect(() => {
+    if (lastId) setFollowing(true);
+  }, [lastId, setFollowing]);
+  useEffect(() => {
+    if (revealed) setFollowing(false);
+  }, [revealed, setFollowing]);
+
+  return (
+    <div className="relative flex min-h-0 flex-1 flex-col">
+      <div
+        ref={scroller}
+        role="log"
+        aria-label="Conversation"
+        // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls.
+        tabIndex={0}
+        className={clsx('flex-1 overflow-y-auto contain-strict', !away && '[overflow-anchor:none]')}
+      >
+        <div ref={content} className="mx-auto flex max-w-3xl flex-col gap-6 p-4">
+          {conversationId && thread && thread.earlier > 0 && (
+            <Button className="self-center" onClick={() => readTurns(conversationId, thread.turnIds[0])}>
+              Show {plural(thread.earlier, 'earlier turn')}
+            </Button>
+          )}
+          {thread?.turnIds.map((turnId) => (
+            <TurnView key={turnId} turnId={turnId} selected={turnId === selectedId} />
+          ))}
+          {conversationId && !lastId && <Pending problem={thread?.problem} />}
+        </div>
+      </div>
+      {!conversationId && (
+        <div className="absolute inset-0 flex overflow-hidden">
+          <Empty
+            icon={MessagesSquare}
+            title="Start a conversation"
+            text="Write below, drop in a file, or check that the agent answers at all."
+          >
+            <Button onClick={() => send(agent.id, testMessage)}>Try a test message</Button>
+          </Empty>
+        </div>
+      )}
+      {away && !revealed && (
+        <Button
+          small
+          icon={ArrowDown}
+          className="absolute bottom-2 self-center shadow-float"
+          onClick={() => setFollowing(true)}
+        >
+          Latest
+        </Button>
+      )}
+    </div>
+  );
+}

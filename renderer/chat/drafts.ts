@@ -1,0 +1,96 @@
+import { create } from 'zustand';
+import { textOf } from '#shared/a2a/model';
+import type { Turn } from '#shared/api/chat';
+import { limits } from '#shared/limits';
+import { type Problem, toProblem } from '#shared/problem';
+import { showAgent, showConversation, useNavigation } from '../shell/navigation';
+import { readBase64 } from '../ui/files';
+import { requestFocus } from '../ui/focus';
+import { type Content, compose, defaultOptions, hasContent, noContent, type OptionsForm } from './compose';
+import { startTurn } from './store';
+
+interface Composing extends Content {
+  options: OptionsForm;
+  /** Absent follows the card. */
+  stream?: boolean;
+  sending?: boolean;
+  problem?: Problem;
+}
+
+const blank: Composing = { ...noContent, options: defaultOptions };
+
+/** By agent, and only in memory: options can hold a token. */
+const useDrafts = create<Record<string, Composing>>(() => ({}));
+
+const draftOf = (agentId: string) => useDrafts.getState()[agentId] ?? blank;
+
+export function useDraft(agentId: string): Composing {
+  return useDrafts((drafts) => drafts[agentId] ?? blank);
+}
+
+export function editDraft(agentId: string, change: Partial<Composing>) {
+  useDrafts.setState({ [agentId]: { ...draftOf(agentId), problem: undefined, ...change } });
+}
+
+/** Adds to the draft, and keeps whatever is in it. */
+function addContent(agentId: string, added: Content) {
+  const { text, files, data } = draftOf(agentId);
+  editDraft(agentId, {
+    text: [...new Set([text, added.text])].filter(Boolean).join('\n'),
+    files: [...new Set([...files, ...added.files])],
+    data: data || added.data,
+  });
+}
+
+export function draftMessage(agentId: string, text: string) {
+  addContent(agentId, { ...noContent, text });
+  showAgent(agentId, 'chat');
+  requestFocus('message');
+}
+
+export function draftAgain({ agentId, message: { parts } }: Turn) {
+  const data = parts.find((part) => part.kind === 'data');
+  const files = parts.filter((part) => part.kind === 'file');
+  addContent(agentId, { text: textOf(parts), files, data: data && JSON.stringify(data.data, null, 2) });
+  requestFocus('message');
+}
+
+export async function attach(agentId: string, files: File[]) {
+  let problem: Problem | undefined;
+  for (const file of files) {
+    try {
+      const base64 = await readBase64(file, limits.attachmentBytes);
+      const mediaType = file.type || 'application/octet-stream';
+      addContent(agentId, { ...noContent, files: [{ kind: 'file', name: file.name, mediaType, base64 }] });
+    } catch (error) {
+      problem = toProblem(error);
+    }
+  }
+  editDraft(agentId, { problem });
+}
+
+export function conversationOf(agentId: string): number | undefined {
+  const shown = useNavigation.getState().conversations[agentId];
+  return shown === 'new' ? undefined : shown;
+}
+
+/** Sends the draft, or else `instead`. A draft that could not be sent comes back. */
+export async function send(agentId: string, instead?: Content) {
+  const composing = draftOf(agentId);
+  if (composing.sending || !hasContent(instead ?? composing)) return;
+  editDraft(agentId, instead ? { sending: true } : { ...noContent, data: undefined, sending: true });
+  try {
+    const { draft, options } = compose(instead ?? composing, composing.options);
+    const turn = await startTurn({
+      agentId,
+      conversationId: conversationOf(agentId),
+      draft,
+      options: { ...options, stream: composing.stream },
+    });
+    showConversation(agentId, turn.conversationId);
+    editDraft(agentId, { sending: false });
+  } catch (error) {
+    if (!instead) addContent(agentId, composing);
+    editDraft(agentId, { sending: false, problem: toProblem(error) });
+  }
+}

@@ -1,0 +1,26 @@
+import { commands } from '#shared/commands';
+import { onEvent } from '../api/client';
+import { isDialogOpen } from '../ui/dialog';
+import { canRun, runCommand } from './commands';
+
+const isMac = /Mac/.test(navigator.platform);
+
+function onKeyDown(event: KeyboardEvent) {
+  const mod = isMac ? event.metaKey : event.ctrlKey;
+  if (!mod || event.altKey || event.shiftKey || event.isComposing || event.defaultPrevented) return;
+  const pressed = `mod+${event.key}`.toLowerCase();
+  const command = commands.find(({ shortcut }) => shortcut?.toLowerCase() === pressed);
+  if (!command || !canRun(command.id)) return;
+  event.preventDefault();
+  if (!event.repeat && !isDialogOpen()) runCommand(command.id);
+}
+
+/** Runs commands from the keyboard and the desktop menu. Returns the function that stops it. */
+export function listenForCommands(): () => void {
+  window.addEventListener('keydown', onKeyDown);
+  const stopMenu = onEvent('command', ({ id }) => runCommand(id));
+  return () => {
+    window.removeEventListener('keydown', onKeyDown);
+    stopMenu();
+  };
+}

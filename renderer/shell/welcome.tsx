@@ -1,0 +1,57 @@
+import { ClipboardPaste, FileJson, Globe, type LucideIcon, Play, Plug } from 'lucide-react';
+import type { CommandId } from '#shared/commands';
+import { addDemo } from '../agents/actions';
+import { useAction } from '../api/action';
+import icon from '../icon.svg';
+import { Button } from '../ui/button';
+import { ProblemView } from '../ui/problem';
+import { runCommand } from './commands';
+
+const ways: { id: CommandId; Icon: LucideIcon; title: string; text: string }[] = [
+  { id: 'agent.discover', Icon: Globe, title: 'Enter an address', text: 'A card, an endpoint or host:port' },
+  { id: 'agent.addFile', Icon: FileJson, title: 'Open a card file', text: 'Or drop one on this window' },
+  { id: 'agent.addText', Icon: ClipboardPaste, title: 'Paste a card', text: 'JSON of any A2A version' },
+  { id: 'agent.addEndpoint', Icon: Plug, title: 'Call an endpoint', text: 'For an agent with no card' },
+];
+
+export function Welcome() {
+  const demo = useAction(addDemo);
+  return (
+    <div className="flex flex-1 overflow-y-auto">
+      <div className="m-auto flex w-full max-w-xl flex-col items-center p-6">
+        <img src={icon} alt="" className="size-12" />
+        <h1 className="mt-5 text-xl font-semibold tracking-tight">Look closely at any A2A agent</h1>
+        <p className="mt-1.5 max-w-sm text-center text-muted">
+          Read its card, talk to it over every binding, and see each byte on the wire. It all stays in your
+          workspace.
+        </p>
+        <Button
+          variant="primary"
+          icon={Play}
+          busy={demo.busy}
+          className="my-6 h-8 px-3.5"
+          onClick={() => demo.run()}
+        >
+          Try the demo agent
+        </Button>
+        {demo.problem && <ProblemView problem={demo.problem} />}
+        <div className="mt-3 grid w-full grid-cols-2 gap-2">
+          {ways.map(({ id, Icon, title, text }) => (
+            <button
+              key={id}
+              type="button"
+              className="flex items-center gap-3 rounded-lg border px-3.5 py-2.5 text-left hover:bg-hover"
+              onClick={() => runCommand(id)}
+            >
+              <Icon className="size-4.5 text-muted" strokeWidth={1.5} />
+              <span>
+                <span className="block font-medium">{title}</span>
+                <span className="block text-sm text-muted">{text}</span>
+              </span>
+            </button>
+          ))}
+        </div>
+      </div>
+    </div>
+  );
+}

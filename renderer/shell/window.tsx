@@ -1,0 +1,105 @@
+import { Search } from 'lucide-react';
+import { useEffect, useState } from 'react';
+import type { AppInfo } from '#shared/api/app';
+import { AgentList } from '../agents/agent-list';
+import { AgentPage } from '../agents/agent-page';
+import { useQuery } from '../api/query';
+import { useConnection } from '../api/socket';
+import { previewFile } from '../discovery/store';
+import { UrlBar } from '../discovery/url-bar';
+import { Shortcut } from '../ui/badge';
+import { Button } from '../ui/button';
+import { useFileDrop } from '../ui/files';
+import { Split } from '../ui/layout';
+import { ProblemView } from '../ui/problem';
+import { Boundary, Pending } from '../ui/states';
+import { report } from '../ui/toast';
+import { WorkspaceMenu } from '../workspace/workspace-menu';
+import { runCommand } from './commands';
+import { agentTabs, pages } from './features';
+import { showPage, useNavigation } from './navigation';
+import { StatusBar } from './status-bar';
+import { Welcome } from './welcome';
+
+const connectionLost = {
+  message: 'The connection to A2A Loupe is lost. Trying again…',
+  hint: 'Everything shown is saved. If the server was restarted, open the new address that it printed.',
+};
+
+function Sidebar() {
+  const page = useNavigation((state) => state.page);
+  return (
+    <nav aria-label="Workspace" className="flex min-h-0 flex-1 flex-col gap-1 px-2">
+      <AgentList />
+      {pages.map(
+        ({ id, section }) =>
+          section && (
+            <Button
+              key={id}
+              variant="ghost"
+              icon={section.icon}
+              aria-pressed={page === id}
+              onClick={() => showPage(id)}
+            >
+              <span className="flex-1 pl-0.5 text-left">{section.title}</span>
+            </Button>
+          ),
+      )}
+    </nav>
+  );
+}
+
+/** With nothing selected the first agent is, and a workspace with no agent welcomes the user. */
+function Start() {
+  const { data, problem } = useQuery('agents.list', { offset: 0, limit: 1 }, ['agents']);
+  const agentId = data?.items[0]?.id;
+  useEffect(() => {
+    if (agentId) useNavigation.setState({ agentId });
+  }, [agentId]);
+  return data?.total === 0 ? <Welcome /> : <Pending problem={problem} />;
+}
+
+function Content() {
+  const page = useNavigation((state) => pages.find(({ id }) => id === state.page));
+  const agentId = useNavigation((state) => state.agentId);
+  const agentView = agentId ? <AgentPage agentId={agentId} tabs={agentTabs} /> : <Start />;
+  return (
+    <main className="mr-2 flex min-h-0 flex-1 flex-col overflow-hidden rounded-lg border bg-surface">
+      <Boundary key={page?.id ?? agentId}>{page ? <page.View /> : agentView}</Boundary>
+    </main>
+  );
+}
+
+export function Window({ info }: { info: AppInfo }) {
+  const lost = useConnection() === 'lost';
+  const [noticeRead, setNoticeRead] = useState(false);
+  const drop = useFileDrop(([file]) => file && report(previewFile(file)));
+  return (
+    <div className="flex min-h-0 flex-1 flex-col" {...drop.handlers}>
+      <header className="grid h-11 shrink-0 grid-cols-[minmax(10rem,1fr)_minmax(0,44rem)_minmax(max-content,1fr)] items-center gap-3 px-2">
+        <WorkspaceMenu name={info.workspace.name} />
+        <UrlBar />
+        <Button
+          variant="ghost"
+          icon={Search}
+          className="justify-self-end"
+          onClick={() => runCommand('view.palette')}
+        >
+          Search <Shortcut keys="Mod+K" />
+        </Button>
+      </header>
+      <div className="flex flex-col gap-2 px-2 pb-2 empty:hidden">
+        {lost && <ProblemView problem={connectionLost} />}
+        {info.notice && !noticeRead && (
+          <ProblemView warning problem={{ message: info.notice }}>
+            <Button small onClick={() => setNoticeRead(true)}>
+              Dismiss
+            </Button>
+          </ProblemView>
+        )}
+      </div>
+      <Split id="window" seamless size={232} min={168} first={<Sidebar />} second={<Content />} />
+      <StatusBar version={info.version} dropping={drop.over} />
+    </div>
+  );
+}

@@ -1,0 +1,73 @@
+import clsx from 'clsx';
+import { lazy, Suspense, useMemo, useState } from 'react';
+import { Button, CopyButton } from './button';
+import type { CodeProps } from './code-mirror';
+import { Pending } from './states';
+
+const CodeMirror = lazy(() => import('./code-mirror'));
+
+/** JSON or other wire text, which fills its pane. */
+export function CodeView(props: CodeProps) {
+  return (
+    <div className="flex min-h-0 flex-1 flex-col bg-sunken">
+      <Suspense fallback={<Pending />}>
+        <CodeMirror {...props} />
+      </Suspense>
+    </div>
+  );
+}
+
+export function JsonEditor({ className = 'h-20', ...props }: CodeProps & { className?: string }) {
+  return (
+    <div
+      className={clsx(
+        'flex shrink-0 flex-col overflow-hidden rounded-md border border-edge focus-within:border-accent',
+        className,
+      )}
+    >
+      <CodeView {...props} />
+    </div>
+  );
+}
+
+const shortLength = 1500;
+const jsonToken = /("[^"\\]*(?:\\.[^"\\]*)*":?|[\w.+-]+)/;
+
+function tokenClass(token: string): string {
+  if (token.endsWith(':')) return 'json-key';
+  return token.startsWith('"') ? 'json-string' : 'json-literal';
+}
+
+/** A JSON value among other content. A long one opens into a view of its own. */
+export function JsonBlock({ label, value }: { label: string; value: unknown }) {
+  const text = useMemo(() => JSON.stringify(value, null, 2) ?? 'null', [value]);
+  const [open, setOpen] = useState(false);
+  const pieces = text.slice(0, shortLength).split(jsonToken);
+  return (
+    <div className="overflow-hidden rounded-lg border bg-sunken">
+      <div className="flex h-7 items-center border-b pr-0.5 pl-3 text-sm text-muted">
+        <span className="flex-1 truncate">{label}</span>
+        {text.length > shortLength && (
+          <Button small variant="ghost" onClick={() => setOpen(!open)}>
+            {open ? 'Show less' : 'Show all'}
+          </Button>
+        )}
+        <CopyButton label="Copy JSON" text={() => text} />
+      </div>
+      {open ? (
+        <div className="flex h-96 flex-col">
+          <CodeView label="JSON" text={text} />
+        </div>
+      ) : (
+        <pre className="wire px-3 py-2 leading-4.5 wrap-anywhere whitespace-pre-wrap">
+          {pieces.map((piece, index) => (
+            <span key={index} className={index % 2 ? tokenClass(piece) : undefined}>
+              {piece}
+            </span>
+          ))}
+          {text.length > shortLength && '…'}
+        </pre>
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,49 @@
+import clsx from 'clsx';
+import { CircleAlert, TriangleAlert } from 'lucide-react';
+import { type ReactNode, use } from 'react';
+import type { Problem } from '#shared/problem';
+import { Button } from './button';
+import { InspectContext, RemedyContext } from './inspect';
+
+interface Props {
+  problem: Omit<Problem, 'code'>;
+  warning?: boolean;
+  /** More next steps, as buttons. */
+  children?: ReactNode;
+}
+
+/** The cause, the next step, and the buttons that take it. */
+export function ProblemView({ problem: { message, hint, remedies, exchangeId }, warning, children }: Props) {
+  const inspect = use(InspectContext);
+  const applyRemedy = use(RemedyContext);
+  const Icon = warning ? TriangleAlert : CircleAlert;
+  return (
+    <div
+      role={warning ? 'status' : 'alert'}
+      className={clsx(
+        'flex gap-2.5 rounded-lg border px-3 py-2',
+        warning ? 'border-warn/25 bg-warn-soft' : 'border-bad/25 bg-bad-soft',
+      )}
+    >
+      <Icon className={clsx('mt-0.75', warning ? 'text-warn' : 'text-bad')} />
+      <div className="min-w-0 flex-1 wrap-anywhere">
+        <p className="font-medium whitespace-pre-line">{message}</p>
+        {hint && <p className="text-muted">{hint}</p>}
+        <div className="mt-2 mb-0.5 flex flex-wrap gap-1.5 empty:hidden">
+          {applyRemedy &&
+            remedies?.map((remedy) => (
+              <Button small key={remedy.label} onClick={() => applyRemedy(remedy)}>
+                <span className="truncate">{remedy.label}</span>
+              </Button>
+            ))}
+          {children}
+          {inspect && exchangeId !== undefined && (
+            <Button small onClick={() => inspect({ exchangeId })}>
+              Show the exchange
+            </Button>
+          )}
+        </div>
+      </div>
+    </div>
+  );
+}
