@@ -2,6 +2,7 @@ import { once } from 'node:events';
 import { get } from 'node:http';
 import { afterAll, expect, test, vi } from 'vitest';
 import { startDemoAgent } from '#main/mock/demo';
+import { validateCard } from '#shared/card/validate';
 import { connect, http, interfaces } from './wire';
 
 const agent = await startDemoAgent();
@@ -41,6 +42,11 @@ test('a caller that names no version gets a 0.3 card', async () => {
   const card = await (await fetch(cardUrl)).json();
   expect(card.protocolVersion).toBe('0.3.0');
   expect(card.additionalInterfaces[0]).toEqual({ url: card.url, transport: card.preferredTransport });
+});
+
+test.each(['1.0', '0.3'])('the %s card has no error or warning', async (version) => {
+  const findings = validateCard(await (await http(cardUrl, { version })).text());
+  expect(findings.filter(({ level }) => level !== 'info')).toEqual([]);
 });
 
 test('the card can be cached and revalidated, for each version apart', async () => {
