@@ -26,3 +26,14 @@ export function excerpt(text: string, length = 120): string {
     .trimEnd();
   return line.length > length ? `${line.slice(0, length - 1).replace(/[\ud800-\udbff]$/, '')}…` : line;
 }
+
+/** Finds the text as typed, in any letter case. */
+export function literalPattern(query: string): RegExp {
+  return new RegExp(query.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&'), 'i');
+}
+
+/** The first match of a search, with some text on either side. */
+export function snippetOf(text: string, query: string): string {
+  const start = Math.max(text.search(literalPattern(query)) - 40, 0);
+  return (start > 0 ? '…' : '') + excerpt(text.slice(start));
+}

@@ -8,6 +8,7 @@ const unreachableCodes = [
   'reset',
   'timeout',
   'tls',
+  'not-tls',
   'proxy',
   'redirect',
   'no-card',

@@ -5,7 +5,7 @@ import { bindings, type Endpoint, versions } from '../a2a/protocol';
 export interface Call<Schema extends z.ZodType, Output> {
   input: Schema;
   /** Never set: it carries the type. */
-  output?: Output;
+  output?: () => Output;
 }
 
 /** `returns<Agent>()({ agentId })` declares a call. Inputs and outputs are plain JSON. */

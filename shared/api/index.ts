@@ -11,7 +11,7 @@ export const calls = { ...appCalls, ...agentCalls, ...chatCalls, ...trafficCalls
 
 export type CallName = keyof typeof calls;
 export type CallInput<Name extends CallName> = z.infer<(typeof calls)[Name]['input']>;
-export type CallOutput<Name extends CallName> = Required<(typeof calls)[Name]>['output'];
+export type CallOutput<Name extends CallName> = ReturnType<NonNullable<(typeof calls)[Name]['output']>>;
 
 /** IPC drops the fields of an Error, so a failure travels as data. */
 export type Result<Value = unknown> = { ok: true; value: Value } | { ok: false; problem: Problem };

@@ -1,0 +1,17 @@
+import type { JsonObject } from '#shared/json';
+
+/** One method of the SDK's service definitions, with its message types erased. */
+export interface SdkMethod {
+  path: string;
+  requestSerialize(message: never): Buffer;
+  requestDeserialize(bytes: Buffer): unknown;
+  responseDeserialize(bytes: Buffer): unknown;
+}
+
+/** One version's gRPC service, which translates between protobuf and ProtoJSON. */
+export interface GrpcService {
+  methods: SdkMethod[];
+  /** ProtoJSON params as the message object that the SDK serialises. */
+  fromJson(method: string, params: JsonObject): unknown;
+  toJson(method: string, direction: 'request' | 'response', message: unknown): unknown;
+}

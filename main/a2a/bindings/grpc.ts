@@ -1,0 +1,30 @@
+import type { Version } from '#shared/a2a/protocol';
+import { fail } from '#shared/problem';
+import type { BindingCodec } from './binding';
+
+export async function loadGrpc(version: Version): Promise<BindingCodec> {
+  const { service } = await (version === '1.0' ? import('./grpc-v1') : import('./grpc-v03'));
+  const find = (name: string) =>
+    service.methods.find(({ path }) => path.endsWith(`/${name}`)) ??
+    fail('unsupported', `gRPC ${version} has no method ${name}.`);
+
+  return {
+    write({ url, method, params }) {
+      const { path, requestSerialize } = find(method);
+      const body = requestSerialize(service.fromJson(method, params) as never);
+      return { method: 'GRPC', url: url.origin + path, headers: [], body };
+    },
+    decoder(url, direction = 'response') {
+      const name = new URL(url).pathname.split('/').at(-1) ?? '';
+      const deserialize = find(name)[`${direction}Deserialize`];
+      return (frame) => {
+        try {
+          const message = deserialize(typeof frame === 'string' ? Buffer.from(frame) : frame);
+          return [{ json: service.toJson(name, direction, message), text: '' }];
+        } catch {
+          return [{ text: '' }];
+        }
+      };
+    },
+  };
+}

@@ -1,0 +1,145 @@
+import type { Net } from '#main/net/net';
+import { type Completion, NetFailure, type NetRequest, type Receiver } from '#main/net/request';
+import { codecFor, encodeRequest } from '#shared/a2a/codecs/index';
+import type { ReplyFold } from '#shared/a2a/fold';
+import { type Operation, operationTraits } from '#shared/a2a/operation';
+import { type Endpoint, protocolLabel } from '#shared/a2a/protocol';
+import { ReplyReader } from '#shared/a2a/reply-reader';
+import type { HeaderList } from '#shared/api/traffic';
+import type { Finding } from '#shared/finding';
+import { checkHeaders } from '#shared/headers';
+import { fail, type Problem } from '#shared/problem';
+import { parseAddress } from '#shared/url';
+import { loadBinding } from './bindings';
+import type { FrameDecoder, WireCall } from './bindings/binding';
+import { judge } from './verdict';
+
+/** All that it takes to call one agent. */
+export interface Target extends Pick<NetRequest, 'credentials' | 'secrets' | 'network'> {
+  agentId?: string;
+  endpoint: Endpoint;
+  silenceMs: number;
+}
+
+export interface CallOptions {
+  /** Takes the tasks, messages and updates as they arrive. */
+  fold?: ReplyFold;
+  turnId?: number;
+  signal?: AbortSignal;
+  onExchange?(exchangeId: number): void;
+  /** After each batch of frames. */
+  onProgress?(reader: ReplyReader): void;
+}
+
+export interface CallResult {
+  /** Holds the latest result, the error and the response's head. */
+  reader: ReplyReader;
+  findings: Finding[];
+  problem?: Problem;
+  /** `broken` means that the agent may have had the request, but no whole response came. */
+  delivery: 'unsent' | 'broken' | 'answered';
+}
+
+/** Passes frames, live or recorded, to a reader. */
+export function receiverFor(reader: ReplyReader, decode: FrameDecoder, onProgress?: () => void): Receiver {
+  return {
+    head: (head, exchangeId, startedAt) => reader.start(head, exchangeId, startedAt),
+    frames(frames, firstIndex, at) {
+      let index = firstIndex;
+      for (const frame of frames) {
+        for (const payload of decode(frame)) reader.read(payload, index, at);
+        index++;
+      }
+      onProgress?.();
+    },
+  };
+}
+
+function protocolHeaders({ version }: Endpoint, operation: Operation): HeaderList {
+  const headers: Record<string, string> = version === '1.0' ? { 'A2A-Version': '1.0' } : {};
+  const extensions = 'message' in operation ? operation.message.extensions : undefined;
+  if (extensions?.length)
+    headers[version === '1.0' ? 'A2A-Extensions' : 'X-A2A-Extensions'] = extensions.join(',');
+  return Object.entries(checkHeaders(headers));
+}
+
+/** What the user sends is never altered, so they hear of anything that the protocol has no field for. */
+function omissions(endpoint: Endpoint, operation: Operation): Finding[] {
+  const omitted = 'message' in operation ? (codecFor(endpoint).omits?.(operation) ?? []).filter(Boolean) : [];
+  if (omitted.length === 0) return [];
+  const message = `${protocolLabel(endpoint)} has no field for ${omitted.join(' or ')}, so the agent did not get that.`;
+  return [
+    { rule: 'request-omitted', level: 'info', message, fix: 'Switch to a 1.0 interface to send it all.' },
+  ];
+}
+
+function redirectFindings({ redirects }: Completion): Finding[] {
+  return redirects.map(({ status, to, exchangeId }) => ({
+    rule: 'call-redirected',
+    level: 'info',
+    message: `The endpoint redirects with ${status} to ${to}. The request followed with its method and body.`,
+    fix: 'Advertise the final address in the card: many clients drop the body on a redirect.',
+    exchangeId,
+  }));
+}
+
+/** Calls agents on any binding and version. */
+export class A2AClient {
+  constructor(private readonly net: Net) {}
+
+  /** Throws only when the request cannot be written. What the network or the agent did is in the result. */
+  async call(target: Target, operation: Operation, options: CallOptions = {}): Promise<CallResult> {
+    const { endpoint } = target;
+    const url =
+      parseAddress(endpoint.url) ?? fail('no-endpoint', `"${endpoint.url}" is not an address to call.`);
+    const encoded = encodeRequest(endpoint, operation);
+    const binding = await loadBinding(endpoint);
+    const wire = binding.write({ ...encoded, url, version: endpoint.version, operation });
+    const send = (each: WireCall) =>
+      this.send(target, operation, encoded.method, each, binding.decoder(each.url), options);
+
+    const result = await send(wire);
+    const { head, error } = result.reader;
+    const foundNoRoute = head?.status === 405 || (head?.status === 404 && !error?.reason);
+    return wire.otherMethod && foundNoRoute ? send({ ...wire, method: wire.otherMethod }) : result;
+  }
+
+  private async send(
+    { agentId, endpoint, credentials, secrets, network, silenceMs }: Target,
+    operation: Operation,
+    label: string,
+    { method, url, headers, body, requestId }: WireCall,
+    decode: FrameDecoder,
+    { fold, turnId, signal, onExchange, onProgress }: CallOptions,
+  ): Promise<CallResult> {
+    const reader = new ReplyReader({ endpoint, operation, requestId }, fold);
+    const { findings } = reader;
+    findings.push(...omissions(endpoint, operation));
+    const request: NetRequest = {
+      purpose: { label, agentId, turnId, protocol: { binding: endpoint.binding, version: endpoint.version } },
+      method,
+      url,
+      headers: [...headers, ...protocolHeaders(endpoint, operation)],
+      body,
+      credentials,
+      secrets,
+      network,
+      kind: operationTraits[operation.name].reads ? 'read' : 'write',
+      timeout: { ms: silenceMs, of: 'silence' },
+      signal,
+    };
+    try {
+      const receiver = { ...receiverFor(reader, decode, () => onProgress?.(reader)), exchange: onExchange };
+      const completion = await this.net.request(request, receiver);
+      reader.end(completion);
+      findings.push(...redirectFindings(completion));
+      const problem = judge(reader, completion);
+      const { exchangeId } = completion;
+      return { reader, findings, problem: problem && { ...problem, exchangeId }, delivery: 'answered' };
+    } catch (error) {
+      if (!(error instanceof NetFailure)) throw error;
+      reader.end({ timing: {}, problem: error.problem });
+      return { reader, findings, problem: error.problem, delivery: error.sent ? 'broken' : 'unsent' };
+    }
+  }
+}

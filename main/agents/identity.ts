@@ -1,0 +1,53 @@
+import { createHash } from 'node:crypto';
+import { locationOf } from '#main/discovery/locations';
+import type { AgentFacts, AgentRecord, AgentStore } from '#main/workspace/agent-store';
+import type { AgentSource } from '#shared/api/agents';
+import type { Card } from '#shared/card/model';
+import { excerpt } from '#shared/format';
+import { parseAddress } from '#shared/url';
+
+/**
+ * Where an agent came from. A file's name or a paste says too little, since many agents have an
+ * agent-card.json, so there the address that the card advertises and its name count too.
+ */
+function locate(source: AgentSource, card: Card, bytes: Buffer | undefined): string {
+  if (source.kind === 'url') return locationOf(new URL(source.url));
+  if (source.kind === 'endpoint') return `endpoint ${parseAddress(source.url)?.href}`;
+  if (source.kind === 'demo') return 'demo';
+  const address =
+    card.interfaces[0]?.url ??
+    createHash('sha256')
+      .update(bytes ?? '')
+      .digest('hex');
+  return JSON.stringify([source.kind === 'file' ? source.name : '', address, card.declaredId ?? card.name]);
+}
+
+export function factsOf(source: AgentSource, card: Card, bytes: Buffer | undefined): AgentFacts {
+  const address = 'url' in source ? source.url : card.interfaces[0]?.url;
+  const fallbackName = source.kind === 'file' ? source.name : address && parseAddress(address)?.host;
+  const skills = card.skills.flatMap(({ name, tags }) => [name, ...tags]);
+  return {
+    location: locate(source, card, bytes),
+    declaredId: card.declaredId,
+    source,
+    name: excerpt(card.name, 200) || fallbackName || 'Unnamed agent',
+    version: card.version,
+    keywords: [
+      card.name,
+      address,
+      card.description,
+      ...card.interfaces.map(({ url }) => url),
+      ...skills,
+    ].join(' '),
+    reachability: source.kind === 'url' || source.kind === 'demo' ? 'reachable' : 'unknown',
+  };
+}
+
+/** The same place, and no id that says otherwise. A name never decides. */
+export function findSaved(store: AgentStore, { location, declaredId }: AgentFacts): AgentRecord | undefined {
+  const here = store.at(location);
+  return (
+    here.find((agent) => agent.declaredId === declaredId) ??
+    here.find((agent) => !agent.declaredId || !declaredId)
+  );
+}

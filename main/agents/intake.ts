@@ -1,0 +1,200 @@
+import { secretValues } from '#main/auth/agent-secrets';
+import type { Secret } from '#main/auth/vault';
+import type { Context } from '#main/context';
+import { type CardDocument, toDocument } from '#main/discovery/card-fetch';
+import { discover } from '#main/discovery/discover';
+import { locationOf } from '#main/discovery/locations';
+import { checkSize } from '#main/files';
+import { Redactor } from '#main/net/redactor';
+import { type CardFetch, toSummary } from '#main/workspace/agent-store';
+import type { Endpoint } from '#shared/a2a/protocol';
+import type { AgentSettings, AgentSource, Attempt, Candidate } from '#shared/api/agents';
+import { limits } from '#shared/limits';
+import { Failure, fail, type Problem, toProblem } from '#shared/problem';
+import { type Agents, cardOf, checkEndpoint, findingsOf } from './agents';
+import { cardFetchOptions, readAddress, typedSecrets } from './card-access';
+import { factsOf, findSaved } from './identity';
+
+/** An agent that has been found, with all that saving it takes. */
+export interface Arrival {
+  source: AgentSource;
+  document?: CardDocument;
+  fetch?: CardFetch;
+  /** Merged into the saved ones. */
+  settings?: AgentSettings;
+  secrets?: Secret[];
+  attempts?: Attempt[];
+}
+
+/** With both an arrival and a problem, the document is unreadable or is another agent's card. */
+export interface Lookup {
+  attempts: Attempt[];
+  arrival?: Arrival;
+  problem?: Problem;
+}
+
+export interface LookupOptions {
+  cardHeaders?: Record<string, string>;
+  settings?: AgentSettings;
+  signal?: AbortSignal;
+  onAttempt?(attempt: Attempt): void;
+}
+
+const keptPreviews = 20;
+
+/** Brings agents into the workspace, and their cards up to date. */
+export class Intake {
+  private readonly previews = new Map<string, Arrival>();
+
+  constructor(
+    private readonly context: Context,
+    private readonly agents: Agents,
+  ) {}
+
+  async fromUrl(
+    text: string,
+    { cardHeaders, settings, signal, onAttempt }: LookupOptions = {},
+  ): Promise<Lookup> {
+    const { net, secrets, workspace } = this.context;
+    const address = readAddress(text, cardHeaders);
+    const { attempts, found, problem } = await discover(net, address.url, {
+      otherScheme: address.otherScheme,
+      onAttempt,
+      fetchOptions: async (url) => {
+        const typed = typedSecrets(address, url.origin);
+        const masked = new Redactor(secretValues(typed)).text(url.href);
+        const [saved] = workspace.agents.at(locationOf(new URL(masked)));
+        const all = [...typed, ...(saved ? await secrets.of(saved) : [])];
+        return { ...cardFetchOptions(url.origin, all, { ...saved?.settings, ...settings }), signal };
+      },
+    });
+    const arrival = found && {
+      ...found,
+      source: { kind: 'url', url: found.url } as const,
+      settings,
+      secrets: typedSecrets(address, new URL(found.url).origin),
+      attempts,
+    };
+    return { attempts, arrival, problem };
+  }
+
+  fromBytes(source: Extract<AgentSource, { kind: 'file' | 'pasted' }>, bytes: Buffer): Lookup {
+    const name = source.kind === 'file' ? source.name : 'The text';
+    checkSize(name, bytes.length, limits.cardBytes);
+    const document = toDocument(bytes);
+    const { parsed } = document;
+    const problem: Problem | undefined = parsed.ok
+      ? undefined
+      : { code: 'card-unreadable', message: `${name} cannot be read as a card. ${parsed.message}` };
+    return { attempts: [], arrival: { source, document }, problem };
+  }
+
+  endpointArrival(typed: Endpoint): Arrival {
+    const endpoint = checkEndpoint(typed);
+    const settings = { choice: { endpoint, manual: true } };
+    return { source: { kind: 'endpoint', url: endpoint.url }, settings };
+  }
+
+  /** Holds an arrival until the user adds it, so that its secrets need not go back to the window. */
+  offer(arrival: Arrival): Candidate | undefined {
+    const { source, document, fetch } = arrival;
+    if (document && !document.parsed.ok) return undefined;
+    const token = crypto.randomUUID();
+    this.previews.set(token, arrival);
+    for (const old of [...this.previews.keys()].slice(0, -keptPreviews)) this.previews.delete(old);
+
+    const card = cardOf(document);
+    const saved = findSaved(this.context.workspace.agents, factsOf(source, card, document?.bytes));
+    const findings = findingsOf(document, fetch);
+    return { token, source, card, cardText: document?.text, findings, updates: saved && toSummary(saved) };
+  }
+
+  async addOffered(token: string, name?: string): Promise<string> {
+    const arrival =
+      this.previews.get(token) ?? fail('not-found', 'That preview has expired.', 'Discover the agent again.');
+    const { agentId } = await this.save(arrival);
+    // Leaving the card's own name in the field is no rename, and lets the name follow the card.
+    const cardName = factsOf(arrival.source, cardOf(arrival.document), undefined).name;
+    if (name !== undefined) this.agents.rename(agentId, name.trim() === cardName ? '' : name);
+    return agentId;
+  }
+
+  /** Adds the agent, or updates it when it is saved already. `changed` says whether its card is new. */
+  async save(arrival: Arrival, knownId?: string): Promise<{ agentId: string; changed: boolean }> {
+    const { workspace, secrets, now } = this.context;
+    const { source, document, fetch, settings, attempts = [] } = arrival;
+    const facts = factsOf(source, cardOf(document), document?.bytes);
+    const result = workspace.db.transaction(() => {
+      const store = workspace.agents;
+      const saved = knownId ? store.get(knownId) : findSaved(store, facts);
+      const agentId = store.save(facts, now(), saved?.id);
+      if (settings) store.setSettings(agentId, { ...saved?.settings, ...settings });
+      const changed = document !== undefined && store.saveCard(agentId, document.bytes, fetch, now());
+      if (changed) workspace.index.indexCard(agentId, document.text);
+      workspace.traffic.assign(
+        attempts.flatMap(({ exchangeId }) => exchangeId ?? []),
+        agentId,
+      );
+      return { agentId, changed };
+    });
+    try {
+      for (const secret of arrival.secrets ?? []) await secrets.put(result.agentId, secret);
+    } finally {
+      this.context.changed('agents');
+    }
+    return result;
+  }
+
+  /** Reads the card again from where it came. A failure leaves all as it was, and is noted on the agent. */
+  async refresh(agentId: string, signal?: AbortSignal): Promise<{ changed: boolean }> {
+    const record = this.agents.record(agentId);
+    if (record.source.kind !== 'url') {
+      fail(
+        'unsupported',
+        'This agent did not come from a URL, so there is no card to fetch.',
+        'Add it again to update it.',
+      );
+    }
+    try {
+      return await this.save(await this.fetchAgain(agentId, record.source.url, signal), agentId);
+    } catch (error) {
+      const problem = toProblem(error);
+      if (problem.code !== 'cancelled') this.context.workspace.agents.setRefreshProblem(agentId, problem);
+      this.agents.noteContact(agentId, problem);
+      this.context.changed('agents');
+      throw error;
+    }
+  }
+
+  private async fetchAgain(agentId: string, address: string, signal?: AbortSignal): Promise<Arrival> {
+    const { record, document, fetch } = this.agents.load(agentId);
+    const secrets = await this.context.secrets.of(record);
+    const { origin } = new URL(address);
+    const url = new URL(new Redactor(secretValues(secrets, origin)).reveal(address));
+    const options = { ...cardFetchOptions(origin, secrets, record.settings), agentId, signal };
+    const cached = document && { bytes: document.bytes, fetch };
+
+    const { found, problem } = await discover(this.context.net, url, {
+      only: (place) => locationOf(place.url) === locationOf(url),
+      fetchOptions: (place) => (place.href === url.href ? { ...options, cached } : options),
+    });
+    if (problem?.code === 'needs-credentials' && record.secretSlots.length > secrets.length) {
+      throw new Failure({
+        ...problem,
+        hint: "Its card headers are not in this machine's keychain. Enter them again.",
+      });
+    }
+    if (problem || !found)
+      throw new Failure(problem ?? toProblem('Discovery gave neither a card nor a cause.'));
+
+    const { declaredId } = cardOf(found.document);
+    if (declaredId && record.declaredId && declaredId !== record.declaredId) {
+      fail(
+        'other-agent',
+        `The card there now has the id ${declaredId}, and this agent's is ${record.declaredId}.`,
+        'Discover that address to add the other agent.',
+      );
+    }
+    return { ...found, source: { kind: 'url', url: found.url } };
+  }
+}

@@ -1,0 +1,46 @@
+import type { Intake, Lookup } from '#main/agents/intake';
+import type { agentCalls, Preview } from '#shared/api/agents';
+import type { Handlers } from './handlers';
+
+function toPreview(intake: Intake, { attempts, arrival, problem }: Lookup): Preview {
+  return { attempts, candidate: arrival && intake.offer(arrival), problem };
+}
+
+export const agentHandlers: Handlers<typeof agentCalls> = {
+  'discovery.fromUrl': ({ url, cardHeaders, skipTlsVerification, jobId }, { intake, context }, { jobs }) =>
+    jobs.run(jobId, async (signal) => {
+      const lookup = await intake.fromUrl(url, {
+        cardHeaders,
+        settings: skipTlsVerification ? { skipTlsVerification } : undefined,
+        signal,
+        onAttempt: (attempt) => jobId && context.emit({ type: 'attempt', jobId, attempt }),
+      });
+      return toPreview(intake, lookup);
+    }),
+  'discovery.fromFile': ({ name, base64 }, { intake }) =>
+    toPreview(intake, intake.fromBytes({ kind: 'file', name }, Buffer.from(base64, 'base64'))),
+  'discovery.fromText': ({ text }, { intake }) =>
+    toPreview(intake, intake.fromBytes({ kind: 'pasted' }, Buffer.from(text))),
+  'discovery.fromEndpoint': ({ endpoint }, { intake }) =>
+    toPreview(intake, { attempts: [], arrival: intake.endpointArrival(endpoint) }),
+
+  'agents.add': async ({ token, name }, { intake, agents }) =>
+    agents.get(await intake.addOffered(token, name)),
+  'agents.addDemo': async (_input, { demo, agents }) => agents.get(await demo.add()),
+  'agents.list': ({ query = '', offset, limit }, { agents }) => agents.list(query, offset, limit),
+  'agents.get': ({ agentId }, { agents }) => agents.get(agentId),
+  'agents.rename': ({ agentId, name }, { agents }) => agents.rename(agentId, name),
+  'agents.refresh': async ({ agentId, jobId }, { context, demo, intake }, { jobs }) => {
+    const { source, cardId } = context.workspace.agents.get(agentId);
+    if (source.kind === 'demo') await demo.add();
+    else await jobs.run(jobId, (signal) => intake.refresh(agentId, signal));
+    return { changed: context.workspace.agents.get(agentId).cardId !== cardId };
+  },
+  'agents.configure': ({ agentId, settings }, { agents }) => agents.configure(agentId, settings),
+  'agents.setCardHeaders': ({ agentId, cardHeaders }, { agents }) =>
+    agents.setCardHeaders(agentId, cardHeaders),
+  'agents.remove': async ({ agentId }, { agents, chat }) => {
+    await chat.interrupt((turn) => turn.agentId === agentId);
+    await agents.remove(agentId);
+  },
+};

@@ -1,0 +1,52 @@
+import type { CallResult } from '#main/a2a/client';
+import type { ReplyFold } from '#shared/a2a/fold';
+import { isSettled } from '#shared/a2a/model';
+import type { Notice } from '#shared/api/agents';
+import type { TurnPhase } from '#shared/api/chat';
+import { isUnreachable, type Problem } from '#shared/problem';
+
+export interface Outcome {
+  phase: Exclude<TurnPhase, 'running'>;
+  problem?: Problem;
+}
+
+export const interruption: Problem = {
+  code: 'interrupted',
+  message: 'A2A Loupe was closed before the answer was complete.',
+  hint: 'What had arrived is kept. The agent may have gone on with the task.',
+};
+
+/** A proxy gives these when it has lost the agent, which may have the message all the same. */
+const gatewayStatuses = [502, 504];
+
+function withNotices(problem: Problem, notices: Notice[]): Problem {
+  if (!isUnreachable(problem) || notices.length === 0) return problem;
+  const message = [problem.message, ...notices.map((notice) => notice.message)].join(' ');
+  return { ...problem, message, hint: undefined, remedies: notices.flatMap(({ remedies = [] }) => remedies) };
+}
+
+/** How a call went. A stream that closes while the task still runs is a lost connection, not success. */
+export function outcomeOf(
+  { problem, delivery, reader }: CallResult,
+  fold: ReplyFold,
+  notices: Notice[],
+): Outcome {
+  if (problem) {
+    if (delivery === 'broken') return fold.ended ? { phase: 'done' } : { phase: 'unknown', problem };
+    const mayHaveArrived = gatewayStatuses.includes(reader.head?.status ?? 0);
+    return { phase: mayHaveArrived ? 'unknown' : 'failed', problem: withNotices(problem, notices) };
+  }
+  const { state } = fold.current;
+  const wasStream = reader.head?.framing === 'sse' || reader.call.operation.name === 'stream';
+  if (!wasStream || fold.ended || isSettled(state) || reader.event?.kind === 'message')
+    return { phase: 'done' };
+  return {
+    phase: 'unknown',
+    problem: {
+      code: 'cut-short',
+      message: `The stream closed ${state ? `while the task was still ${state}` : 'with no word of how the task ended'}.`,
+      hint: 'What had arrived is kept. The agent may have gone on with the task.',
+      exchangeId: reader.exchangeId,
+    },
+  };
+}

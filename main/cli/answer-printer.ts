@@ -1,0 +1,85 @@
+import { type Part, textOf } from '#shared/a2a/model';
+import { answerOf, outputSeparator, type Reply, type ReplyPatch } from '#shared/a2a/reply';
+import { excerpt, formatBytes } from '#shared/format';
+import { print, tell } from './output';
+
+function describeFile(part: Extract<Part, { kind: 'file' }>): string {
+  const size = part.base64 === undefined ? undefined : formatBytes(Buffer.byteLength(part.base64, 'base64'));
+  return `[file: ${[part.name, part.mediaType, size, part.url].filter(Boolean).join(', ')}]`;
+}
+
+function render(parts: Part[]): string {
+  const rendered = parts.map((part) => {
+    if (part.kind === 'text') return part.text;
+    return `\n${part.kind === 'file' ? describeFile(part) : JSON.stringify(part.data, null, 2)}\n`;
+  });
+  return rendered.join('');
+}
+
+interface Queued {
+  printed: string;
+  waiting: string;
+  complete: boolean;
+}
+
+/** Prints an answer as it comes. Artifacts may interleave, so each waits until the one before it is whole. */
+export class AnswerPrinter {
+  private readonly outputs: Queued[] = [];
+  private current = 0;
+  private lastWritten: Queued | undefined;
+  private atLineStart = true;
+
+  apply(patches: ReplyPatch[]): void {
+    for (const patch of patches) {
+      if (patch.op === 'progress') {
+        for (const note of patch.notes) this.aside(`[${note.state}] ${excerpt(textOf(note.parts), 200)}`);
+      } else if (patch.op === 'output') {
+        this.replace(patch.index, render(patch.output.parts), patch.output.complete);
+      } else if (patch.op === 'append') {
+        const output = this.outputs[patch.index];
+        if (output)
+          Object.assign(output, { waiting: output.waiting + render(patch.parts), complete: patch.complete });
+      }
+    }
+    for (let output = this.outputs[this.current]; output; output = this.outputs[++this.current]) {
+      this.write(output);
+      if (!output.complete) break;
+    }
+  }
+
+  finish(reply: Reply): void {
+    for (const output of this.outputs) this.write(output);
+    const { closing } = reply;
+    if (closing && answerOf(reply).includes(closing)) {
+      this.write({ printed: '', waiting: render(closing.parts), complete: true });
+    }
+    if (!this.atLineStart) print('\n');
+    this.atLineStart = true;
+    if (closing && !answerOf(reply).includes(closing))
+      this.aside(`[${reply.state}] ${excerpt(textOf(closing.parts), 200)}`);
+  }
+
+  /** What is printed cannot be taken back, so a replacement that does not extend it follows it whole. */
+  private replace(index: number, text: string, complete: boolean): void {
+    const output = this.outputs[index];
+    this.outputs[index] =
+      output && text.startsWith(output.printed)
+        ? Object.assign(output, { waiting: text.slice(output.printed.length), complete })
+        : { printed: '', waiting: text, complete };
+  }
+
+  private write(output: Queued): void {
+    if (output.waiting === '') return;
+    const follows = this.lastWritten !== undefined && this.lastWritten !== output;
+    print((follows ? outputSeparator : '') + output.waiting);
+    this.atLineStart = output.waiting.endsWith('\n');
+    this.lastWritten = output;
+    output.printed += output.waiting;
+    output.waiting = '';
+  }
+
+  /** On a terminal, both streams share the line. */
+  private aside(line: string): void {
+    tell(this.atLineStart || !process.stdout.isTTY ? line : `\n${line}`);
+  }
+}

@@ -1,0 +1,163 @@
+import { existsSync } from 'node:fs';
+import { resolve } from 'node:path';
+import type { Command } from 'commander';
+import type { Lookup } from '#main/agents/intake';
+import { memoryKeychain, systemKeychain } from '#main/auth/keychain';
+import { checkSize, readFileWithin } from '#main/files';
+import { createServices, type ServiceParts, type Services } from '#main/services';
+import { Workspace } from '#main/workspace/workspace';
+import type { AgentSettings, Attempt } from '#shared/api/agents';
+import { checkHeaders } from '#shared/headers';
+import { limits } from '#shared/limits';
+import { fail, type Problem } from '#shared/problem';
+import { hasScheme } from '#shared/url';
+import { collect, seconds } from './options';
+import { reportFailure, tell } from './output';
+
+export interface TargetOptions {
+  workspace?: string;
+  cardHeader?: string[];
+  cardTimeout?: number;
+  insecure?: boolean;
+  json?: boolean;
+}
+
+export const targetHelp = "a URL, a file, - for standard input, or with --workspace a saved agent's name";
+
+export function withTargetOptions(command: Command): Command {
+  return command
+    .option('--workspace <file>', 'find saved agents in this workspace, and record there')
+    .option('--card-header <header>', "'Name: value', sent when fetching the card; repeatable", collect)
+    .option('--card-timeout <seconds>', 'how long a card may take (default: 10)', seconds)
+    .option('--insecure', 'skip TLS verification')
+    .option('--json', 'print the result as JSON');
+}
+
+/** The same services as the window's. With no `--workspace`, over one that is gone when the command ends. */
+export async function withServices<Result>(
+  { workspace }: TargetOptions,
+  work: (services: Services) => Promise<Result>,
+  parts: Partial<ServiceParts> = {},
+): Promise<Result> {
+  const services = createServices({
+    workspace: workspace ? Workspace.openOrCreate(workspace) : Workspace.scratch(),
+    keychain: workspace ? systemKeychain() : memoryKeychain('Nothing is stored without --workspace.'),
+    recordsTraffic: workspace !== undefined,
+    emit: () => {},
+    ...parts,
+  });
+  try {
+    await services.chat.recover();
+    return await work(services);
+  } finally {
+    await services.close();
+  }
+}
+
+export function readHeaders(lines: string[] | undefined): Record<string, string> | undefined {
+  const entries = lines?.map((line) => {
+    const colon = line.indexOf(':');
+    if (colon < 1) fail('invalid-input', "A header is written 'Name: value'.");
+    return [line.slice(0, colon), line.slice(colon + 1)];
+  });
+  return entries && checkHeaders(Object.fromEntries(entries));
+}
+
+/** The settings that these options change for this command alone. */
+export function settingsOf({ insecure, cardTimeout }: TargetOptions): AgentSettings {
+  return {
+    ...(insecure && { skipTlsVerification: true }),
+    ...(cardTimeout && { cardTimeoutSeconds: cardTimeout }),
+  };
+}
+
+async function readStandardInput(): Promise<Buffer> {
+  const pieces: Buffer[] = [];
+  let size = 0;
+  for await (const piece of process.stdin) {
+    size += piece.length;
+    checkSize('The input', size, limits.cardBytes);
+    pieces.push(piece);
+  }
+  return Buffer.concat(pieces);
+}
+
+/** `card.json` and `./cards/a` are files even when they are missing, and `host/card.json` is not. */
+function isFile(target: string): boolean {
+  if (hasScheme(target)) return false;
+  const [first = ''] = target.split(/[/\\]/);
+  return (
+    existsSync(target) || /^(\.*|~|[a-z]:|.*\.json)$/i.test(first) || (first !== target && existsSync(first))
+  );
+}
+
+export function savedAgent({ context }: Services, target: string): string | undefined {
+  const named = context.workspace.agents.named(target.trim());
+  if (named.length > 1) {
+    const sources = named.map(({ source }) => ('url' in source ? source.url : source.kind)).join(', ');
+    fail(
+      'invalid-input',
+      `${named.length} saved agents are named "${target}": ${sources}.`,
+      'Give its URL, or rename one.',
+    );
+  }
+  return named[0]?.id;
+}
+
+/** Finds the card that a TARGET names, and saves nothing. */
+export async function lookUp(services: Services, target: string, options: TargetOptions): Promise<Lookup> {
+  const { intake } = services;
+  if (target === '-') return intake.fromBytes({ kind: 'pasted' }, await readStandardInput());
+  if (target.trim() !== '' && isFile(target)) {
+    return intake.fromBytes(
+      { kind: 'file', name: resolve(target) },
+      readFileWithin(target, limits.cardBytes),
+    );
+  }
+  if (options.workspace && /^[^./:]+$/.test(target) && target !== 'localhost') {
+    fail(
+      'no-card',
+      `No agent in ${options.workspace} is named "${target}".`,
+      `For a host, write http://${target}.`,
+    );
+  }
+  return intake.fromUrl(target, {
+    cardHeaders: readHeaders(options.cardHeader),
+    settings: settingsOf(options),
+  });
+}
+
+export interface Resolution {
+  agentId?: string;
+  attempts: Attempt[];
+  problem?: Problem;
+}
+
+/** The saved agent that a TARGET names. One that is found anew is saved first. */
+export async function resolveAgent(
+  services: Services,
+  target: string,
+  options: TargetOptions,
+): Promise<Resolution> {
+  const saved = savedAgent(services, target);
+  if (saved) return { agentId: saved, attempts: [] };
+  const { attempts, arrival, problem } = await lookUp(services, target, options);
+  if (problem || !arrival) return { attempts, problem };
+  // Options such as --insecure hold for this command, and must not become the agent's settings.
+  const { agentId } = await services.intake.save({ ...arrival, settings: undefined });
+  return { agentId, attempts };
+}
+
+export function attemptsJson(attempts: Attempt[]): object[] {
+  return attempts.map(({ url, status, outcome, detail }) => ({ url, status, outcome, detail }));
+}
+
+export function tellAttempts(attempts: Attempt[]): void {
+  for (const { url, status, detail } of attempts) tell(`${status ?? '---'}  ${url}  ${detail}`);
+}
+
+export function reportMiss({ attempts, problem }: Resolution, { json }: TargetOptions): void {
+  if (!json) tellAttempts(attempts);
+  const cause = problem ?? { code: 'no-card', message: 'No card was found.' };
+  reportFailure(cause, { json, arrived: { attempts: attemptsJson(attempts) } });
+}

@@ -1,0 +1,66 @@
+import type { Transform } from 'node:stream';
+import { createBrotliDecompress, createUnzip } from 'node:zlib';
+import type { Dispatcher } from 'undici';
+import type { HeaderList } from '#shared/api/traffic';
+import { headerValue } from '#shared/headers';
+import type { ConnectionPool } from './connections';
+import type { Transport } from './request';
+
+function toHeaderList(raw: Dispatcher.DispatchController['rawHeaders']): HeaderList {
+  const flat = Array.isArray(raw) ? raw.map((item) => item.toString('latin1')) : [];
+  return flat.flatMap((name, index): HeaderList => (index % 2 === 0 ? [[name, flat[index + 1] ?? '']] : []));
+}
+
+/** We ask for no compression, but proxies apply it anyway. */
+function decompressorFor(headers: HeaderList): Transform | undefined {
+  const encoding = headerValue(headers, 'content-encoding')?.trim().toLowerCase();
+  if (encoding === 'br') return createBrotliDecompress();
+  return encoding === 'gzip' || encoding === 'x-gzip' || encoding === 'deflate' ? createUnzip() : undefined;
+}
+
+export function httpTransport(pool: ConnectionPool): Transport {
+  return (request, events) => {
+    const { url, method, body } = request;
+    const connection = pool.take(request);
+    connection.onConnected = events.connected;
+    let released = false;
+    let decompressor: Transform | undefined;
+    let received = false;
+
+    connection.client.dispatch(
+      { path: url.pathname + url.search, method, headers: request.headers.flat(), body, idempotent: false },
+      {
+        onRequestStart: events.sending,
+        onResponseStart(controller, status, _parsed, statusText) {
+          if (status < 200) return;
+          const headers = toHeaderList(controller.rawHeaders);
+          const isStream = /^\s*text\/event-stream/i.test(headerValue(headers, 'content-type') ?? '');
+          decompressor = decompressorFor(headers)
+            ?.on('data', events.data)
+            .on('error', events.error)
+            .on('drain', () => controller.resume());
+          events.head({ status, statusText, headers, framing: isStream ? 'sse' : 'body' });
+        },
+        onResponseData(controller, chunk) {
+          received = true;
+          if (!decompressor) events.data(chunk);
+          else if (!decompressor.write(chunk)) controller.pause();
+        },
+        onResponseEnd(controller) {
+          released = true;
+          pool.release(request, connection);
+          const trailers = toHeaderList(controller.rawTrailers);
+          const end = () => events.end({ trailers: trailers.length > 0 ? trailers : undefined });
+          if (decompressor && received) decompressor.on('end', end).end();
+          else end();
+        },
+        onResponseError: (_controller, error) => events.error(error),
+      },
+    );
+
+    return () => {
+      decompressor?.destroy();
+      if (!released) connection.close();
+    };
+  };
+}

@@ -1,0 +1,128 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { ResponseHead } from '#shared/api/traffic';
+import { headerValue, mergeHeaders } from '#shared/headers';
+import { limits } from '#shared/limits';
+import { fail } from '#shared/problem';
+import { isWebUrl, parseUrl } from '#shared/url';
+import { version } from '../../package.json';
+import { ConnectionPool } from './connections';
+import { Exchange, type ExchangeResult } from './exchange';
+import { httpTransport } from './http';
+import { Redactor } from './redactor';
+import {
+  type Completion,
+  NetFailure,
+  type NetRequest,
+  type Receiver,
+  type Recorder,
+  type Redirect,
+  type Transport,
+} from './request';
+
+const retries = 3;
+const firstRetryDelayMs = 500;
+const passingStatuses = [429, 502, 503, 504];
+const redirectStatuses = [301, 302, 303, 307, 308];
+
+function locationOf({ status = 0, headers }: ResponseHead): string | undefined {
+  return redirectStatuses.includes(status) ? headerValue(headers, 'location') : undefined;
+}
+
+/** Why this redirect is not followed, if it is not. The method and the body always stay as they are. */
+function refusal(
+  request: NetRequest,
+  status: number,
+  target: URL | undefined,
+  count: number,
+): string | undefined {
+  if (count >= limits.redirects) return `That is more than the limit of ${limits.redirects} redirects.`;
+  if (!target || !isWebUrl(target.href)) return 'That is not an http or https address.';
+  const from = new URL(request.url);
+  if (request.confidential && target.origin !== from.origin)
+    return 'Credentials do not follow it to another origin.';
+  if (request.kind !== 'write') return undefined;
+  if (status === 303) return 'A 303 means that the request was taken, so it is not sent again.';
+  if (from.protocol === 'https:' && target.protocol === 'http:')
+    return 'The request would travel unencrypted.';
+  return undefined;
+}
+
+/** The one way out. Every request of every feature goes through here. */
+export class Net {
+  private readonly pool = new ConnectionPool();
+  private readonly http = httpTransport(this.pool);
+
+  constructor(private readonly recorder: Recorder) {}
+
+  /** Resolves on any status. Throws a `NetFailure` when no whole response came. */
+  async request(original: NetRequest, receiver: Receiver): Promise<Completion> {
+    if (!isWebUrl(original.url)) fail('invalid-input', 'Only http and https addresses can be called.');
+    const isGrpc = original.method === 'GRPC';
+    const transport = isGrpc ? (await import('./grpc')).grpcTransport : this.http;
+    const headers = isGrpc
+      ? original.headers
+      : mergeHeaders([['User-Agent', `a2a-loupe/${version}`]], original.headers);
+    const redactor = new Redactor(original.secrets);
+    const redirects: Redirect[] = [];
+    let request = { ...original, headers };
+
+    for (;;) {
+      const { rawHead, ...result } = await this.persist(request, transport, receiver);
+      const location = locationOf(rawHead);
+      if (location === undefined) return { ...result, url: redactor.text(request.url), redirects };
+
+      const { exchangeId } = result;
+      const status = rawHead.status ?? 0;
+      const target = parseUrl(location, request.url);
+      const to = redactor.text(target?.href ?? location);
+      const hint = refusal(request, status, target, redirects.length);
+      if (hint || !target) {
+        const message = `${new URL(request.url).host} redirects with ${status} to ${to}.`;
+        throw new NetFailure({ code: 'redirect', message, hint, exchangeId }, status === 303);
+      }
+      redirects.push({ status, to, exchangeId });
+      request = { ...request, url: target.href };
+    }
+  }
+
+  /** The same, for a response that is wanted in one piece. */
+  async read(request: NetRequest): Promise<Completion & { status: number; body: Buffer }> {
+    const pieces: Buffer[] = [];
+    const completion = await this.request(request, {
+      head: () => {},
+      frames: (frames) => pieces.push(...frames.map((frame) => Buffer.from(frame))),
+    });
+    return { ...completion, status: completion.head.status ?? 0, body: Buffer.concat(pieces) };
+  }
+
+  close(): void {
+    this.pool.close();
+  }
+
+  /** Tries a read again while it is reset or turned away for now, unless some of it was passed on. */
+  private async persist(
+    request: NetRequest,
+    transport: Transport,
+    receiver: Receiver,
+  ): Promise<ExchangeResult> {
+    for (let attempt = 0; ; attempt++) {
+      const mayRetry = request.kind === 'read' && attempt < retries;
+      const isPassing = ({ status = 0 }: ResponseHead) => mayRetry && passingStatuses.includes(status);
+      let delivered = false;
+      const exchange = new Exchange(request, this.recorder, (head) => {
+        delivered = locationOf(head) === undefined && !isPassing(head);
+        return delivered ? receiver : undefined;
+      });
+      if (exchange.id !== undefined) receiver.exchange?.(exchange.id);
+      try {
+        const result = await exchange.run(transport);
+        if (!isPassing(result.head)) return result;
+      } catch (error) {
+        const wasReset = error instanceof NetFailure && error.problem.code === 'reset';
+        if (!wasReset || !mayRetry || delivered) throw error;
+      }
+      // A cancellation ends the wait, and the next exchange reports it.
+      await sleep(firstRetryDelayMs * 2 ** attempt, undefined, { signal: request.signal }).catch(() => {});
+    }
+  }
+}

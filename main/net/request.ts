@@ -1,0 +1,118 @@
+import type {
+  ExchangeEnd,
+  HeaderList,
+  Purpose,
+  RequestHead,
+  ResponseHead,
+  Timing,
+} from '#shared/api/traffic';
+import { Failure, type Problem } from '#shared/problem';
+import type { Frame } from './framing';
+
+/** How to reach a host. */
+export interface NetworkOptions {
+  skipTlsVerification?: boolean;
+}
+
+/** Sent to one origin only, and never recorded. */
+export interface Credentials {
+  origin: string;
+  headers: HeaderList;
+  query?: [name: string, value: string][];
+}
+
+export interface NetRequest {
+  purpose: Purpose;
+  /** An HTTP method, or `GRPC` with the method's path in the URL and one message as the body. */
+  method: string;
+  url: string;
+  headers: HeaderList;
+  body?: Buffer;
+  credentials?: Credentials;
+  /** Values to mask wherever they appear, in the record and in what the caller receives. */
+  secrets?: string[];
+  /** Both bodies are secret, as in a login: neither is recorded or masked, and neither leaves the origin. */
+  confidential?: boolean;
+  network?: NetworkOptions;
+  /**
+   * A `read` is tried again after a passing failure. A `guess` reads too, but only once. A `write` goes
+   * out once, on a new connection, since an idle one may have been dropped unnoticed.
+   */
+  kind: 'read' | 'guess' | 'write';
+  /** For the whole exchange, or for each silence in it. */
+  timeout: { ms: number; of: 'whole' | 'silence' };
+  /** A lower limit on the response than the general ones. */
+  limit?: { bytes: number; of: string };
+  signal?: AbortSignal;
+}
+
+/** Takes the response that counts, after any redirects and retries. Each frame has been recorded first. */
+export interface Receiver {
+  /** Told of every exchange as it begins, redirects and retries included. */
+  exchange?(id: number): void;
+  head(head: ResponseHead, exchangeId: number | undefined, startedAt: number): void;
+  /** `at` is in milliseconds since the exchange began. */
+  frames(frames: Frame[], firstIndex: number, at: number): void;
+}
+
+export interface Redirect {
+  status: number;
+  to: string;
+  exchangeId?: number;
+}
+
+export interface Completion extends ExchangeEnd {
+  /** Where the response came from. */
+  url: string;
+  head: ResponseHead;
+  exchangeId?: number;
+  redirects: Redirect[];
+}
+
+export class NetFailure extends Failure {
+  constructor(
+    problem: Problem,
+    /** False when the request provably never left. */
+    readonly sent: boolean,
+  ) {
+    super(problem);
+  }
+}
+
+/** One exchange in the record. Everything that it is given has been redacted. */
+export interface Recording {
+  id?: number;
+  startedAt: number;
+  respond(head: ResponseHead, timing: Timing): void;
+  append(bytes: Buffer, frameCount: number, at: number): void;
+  end(end: ExchangeEnd): void;
+}
+
+export interface Recorder {
+  begin(purpose: Purpose, request: RequestHead, body?: Buffer): Recording;
+}
+
+/** What a transport is asked to put on the wire. */
+export interface WireRequest {
+  method: string;
+  url: URL;
+  headers: HeaderList;
+  body?: Buffer;
+  network: NetworkOptions;
+  reusesConnection: boolean;
+}
+
+/** What a transport reports. The last call is `end` or `error`. */
+export interface WireEvents {
+  connected(stage: 'connected' | 'secured'): void;
+  /** From here on, the server may have the request. */
+  sending(): void;
+  head(head: ResponseHead): void;
+  /** Decompressed bytes of the body, cut anywhere. */
+  data(bytes: Buffer): void;
+  end(end: Pick<ExchangeEnd, 'trailers' | 'grpcStatus'>): void;
+  error(error: unknown): void;
+}
+
+/** Starts a request, and returns the function that abandons it. */
+export type Transport = (request: WireRequest, events: WireEvents) => () => void;

@@ -1,0 +1,198 @@
+import { randomUUID } from 'node:crypto';
+import type { AgentSettings, AgentSource, AgentSummary, Reachability } from '#shared/api/agents';
+import type { Page } from '#shared/api/contract';
+import type { Finding } from '#shared/finding';
+import { fail, type Problem } from '#shared/problem';
+import { type Database, fromJson, toBuffer, toJson } from './database';
+
+/** Says that the keychain should hold values of these names, for use with this origin. */
+export interface SecretSlot {
+  slot: string;
+  origin: string;
+  names: string[];
+}
+
+export interface AgentRecord extends AgentSummary {
+  location: string;
+  declaredId?: string;
+  cardId?: number;
+  settings: AgentSettings;
+  secretSlots: SecretSlot[];
+  refreshProblem?: Problem;
+}
+
+/** What is known of an agent from its card, and is written anew whenever the card is read. */
+export interface AgentFacts {
+  location: string;
+  declaredId?: string;
+  source: AgentSource;
+  name: string;
+  version?: string;
+  keywords: string;
+  reachability: Reachability;
+}
+
+export interface CardFetch {
+  /** Where the card came from, after any redirects. */
+  url: string;
+  etag?: string;
+  exchangeId?: number;
+  findings: Finding[];
+}
+
+export interface StoredCard {
+  id: number;
+  bytes: Buffer;
+  firstSeenAt: number;
+  fetch?: CardFetch;
+}
+
+interface Row {
+  id: string;
+  location: string;
+  declared_id: string | null;
+  source: string;
+  name: string;
+  version: string | null;
+  card_id: number | null;
+  settings: string;
+  secret_slots: string;
+  reachability: Reachability;
+  refreshed_at: number;
+  refresh_problem: string | null;
+}
+
+function toRecord(row: Row): AgentRecord {
+  return {
+    id: row.id,
+    name: row.name,
+    source: JSON.parse(row.source),
+    version: row.version ?? undefined,
+    reachability: row.reachability,
+    refreshedAt: row.refreshed_at,
+    location: row.location,
+    declaredId: row.declared_id ?? undefined,
+    cardId: row.card_id ?? undefined,
+    settings: JSON.parse(row.settings),
+    secretSlots: JSON.parse(row.secret_slots),
+    refreshProblem: fromJson(row.refresh_problem),
+  };
+}
+
+export function toSummary({
+  id,
+  name,
+  source,
+  version,
+  reachability,
+  refreshedAt,
+}: AgentRecord): AgentSummary {
+  return { id, name, source, version, reachability, refreshedAt };
+}
+
+export class AgentStore {
+  constructor(private readonly db: Database) {}
+
+  get(id: string): AgentRecord {
+    const [record] = this.select('id = ?', id);
+    return record ?? fail('not-found', 'That agent is no longer in this workspace.');
+  }
+
+  /** Latest first. */
+  at(location: string): AgentRecord[] {
+    return this.select('location = ? ORDER BY refreshed_at DESC', location);
+  }
+
+  named(name: string): AgentRecord[] {
+    return this.select('name = ?', name);
+  }
+
+  list(query: string, offset: number, limit: number): Page<AgentRecord> {
+    const words = query.toLowerCase().split(/\s+/).filter(Boolean).slice(0, 10);
+    const where = words.map(() => "instr(keywords || ' ' || lower(name), ?)").join(' AND ') || 'true';
+    return {
+      items: this.select(`${where} ORDER BY name, key LIMIT ? OFFSET ?`, ...words, limit, offset),
+      total: this.db.number(`SELECT count(*) FROM agents WHERE ${where}`, ...words),
+    };
+  }
+
+  /** Adds an agent, or with `id` updates what its card says of it. */
+  save(facts: AgentFacts, at: number, id: string = randomUUID()): string {
+    this.db.run(
+      `INSERT INTO agents (id, location, declared_id, source, card_name, version, keywords, reachability, refreshed_at)
+       VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9)
+       ON CONFLICT (id) DO UPDATE SET location = ?2, declared_id = coalesce(?3, declared_id), source = ?4,
+         card_name = ?5, version = ?6, keywords = ?7, reachability = ?8, refreshed_at = ?9, refresh_problem = NULL`,
+      id,
+      facts.location,
+      facts.declaredId,
+      toJson(facts.source),
+      facts.name,
+      facts.version,
+      facts.keywords.toLowerCase(),
+      facts.reachability,
+      at,
+    );
+    return id;
+  }
+
+  /** Keeps the bytes as a new version if they differ from the current one, and says whether they did. */
+  saveCard(agentId: string, bytes: Buffer, fetch: CardFetch | undefined, at: number): boolean {
+    const { cardId } = this.get(agentId);
+    const kept = this.db.run(
+      'UPDATE cards SET fetch = ? WHERE id = ? AND bytes = ?',
+      toJson(fetch),
+      cardId,
+      bytes,
+    );
+    if (kept.changes > 0) return false;
+    const { id } = this.db.run(
+      'INSERT INTO cards (agent_id, first_seen_at, fetch, bytes) VALUES (?, ?, ?, ?)',
+      agentId,
+      at,
+      toJson(fetch),
+      bytes,
+    );
+    this.db.run('UPDATE agents SET card_id = ? WHERE id = ?', id, agentId);
+    return true;
+  }
+
+  card(id: number): StoredCard {
+    const row = this.db.get<{ bytes: Uint8Array; first_seen_at: number; fetch: string | null }>(
+      'SELECT bytes, first_seen_at, fetch FROM cards WHERE id = ?',
+      id,
+    );
+    if (!row) fail('not-found', 'That version of the card is no longer in this workspace.');
+    return { id, bytes: toBuffer(row.bytes), firstSeenAt: row.first_seen_at, fetch: fromJson(row.fetch) };
+  }
+
+  rename(id: string, name: string | undefined): void {
+    this.db.run('UPDATE agents SET custom_name = ? WHERE id = ?', name, id);
+  }
+
+  setSettings(id: string, settings: AgentSettings): void {
+    this.db.run('UPDATE agents SET settings = ? WHERE id = ?', toJson(settings), id);
+  }
+
+  setSecretSlots(id: string, slots: SecretSlot[]): void {
+    this.db.run('UPDATE agents SET secret_slots = ? WHERE id = ?', toJson(slots), id);
+  }
+
+  /** Says whether that is a change. */
+  setReachability(id: string, reachability: Reachability): boolean {
+    const sql = 'UPDATE agents SET reachability = ?1 WHERE id = ?2 AND reachability != ?1';
+    return this.db.run(sql, reachability, id).changes > 0;
+  }
+
+  setRefreshProblem(id: string, problem: Problem): void {
+    this.db.run('UPDATE agents SET refresh_problem = ? WHERE id = ?', toJson(problem), id);
+  }
+
+  remove(id: string): void {
+    this.db.run('DELETE FROM agents WHERE id = ?', id);
+  }
+
+  private select(where: string, ...values: (string | number)[]): AgentRecord[] {
+    return this.db.all<Row>(`SELECT * FROM agents WHERE ${where}`, ...values).map(toRecord);
+  }
+}

@@ -1,0 +1,99 @@
+import { closeSync, existsSync, fstatSync, openSync, readSync, rmSync, writeFileSync } from 'node:fs';
+import { withFile } from '#main/files';
+import { fail } from '#shared/problem';
+import { Database } from './database';
+import { currentFormat, migrations } from './migrations';
+
+/** "A2AL", in the header field where SQLite lets a program mark its files. */
+const applicationId = 0x4132414c;
+const sqliteMagic = 'SQLite format 3\0';
+
+function refuseNewer(path: string, format: number): void {
+  if (format <= currentFormat) return;
+  fail(
+    'workspace',
+    `${path} was saved by a newer A2A Loupe (format ${format}; this one reads up to ${currentFormat}).`,
+    'Update A2A Loupe to open it. The file has not been changed.',
+  );
+}
+
+/** Judges a file by its header, so that SQLite never touches one that is not ours. */
+function checkHeader(path: string): void {
+  const header = Buffer.alloc(100);
+  const size = withFile('open', path, () => {
+    const file = openSync(path, 'r');
+    try {
+      readSync(file, header);
+      return fstatSync(file).size;
+    } finally {
+      closeSync(file);
+    }
+  });
+  const hint = 'The file has not been changed.';
+  if (header.toString('latin1', 0, 16) !== sqliteMagic) {
+    fail('workspace', `${path} is ${size === 0 ? 'empty' : 'not an A2A Loupe workspace'}.`, hint);
+  }
+  if (header.readUInt32BE(68) !== applicationId)
+    fail('workspace', `${path} is another program's database.`, hint);
+  refuseNewer(path, header.readUInt32BE(60));
+  // During a checkpoint the file is short for a moment, and the log holds the rest.
+  if (size < header.readUInt16BE(16) * header.readUInt32BE(28) && !existsSync(`${path}-wal`)) {
+    fail('workspace', `${path} is damaged: its end is missing.`, `Copy it again, or open a backup. ${hint}`);
+  }
+}
+
+function migrate(database: Database): void {
+  const format = () => database.number('PRAGMA user_version');
+  refuseNewer(database.path, format());
+  if (format() === currentFormat) return;
+  database.transaction(() => {
+    for (const sql of migrations.slice(format())) database.exec(sql);
+    database.exec(`PRAGMA application_id = ${applicationId}; PRAGMA user_version = ${currentFormat}`);
+  });
+}
+
+/** Never overwrites. The file is private to its owner, and is removed again if it cannot be filled. */
+export function createFile(path: string, fill: () => void): void {
+  withFile('create', path, () => writeFileSync(path, '', { flag: 'wx', mode: 0o600 }));
+  try {
+    fill();
+  } catch (error) {
+    rmSync(path, { force: true });
+    throw error;
+  }
+}
+
+export function createWorkspaceFile(path: string): void {
+  createFile(path, () => {
+    const database = new Database(path);
+    try {
+      // Larger pages suit the traffic, and freed ones go back to the disk on pruning.
+      database.exec('PRAGMA page_size = 16384; PRAGMA auto_vacuum = INCREMENTAL');
+      migrate(database);
+    } finally {
+      database.close();
+    }
+  });
+}
+
+export function openWorkspaceFile(path: string): Database {
+  checkHeader(path);
+  const database = new Database(path);
+  try {
+    // A workspace is a stranger's input too: its triggers and views get no powers of their own.
+    database.exec('PRAGMA trusted_schema = OFF');
+    migrate(database);
+    // With a write-ahead log, a killed process loses nothing that it wrote, and two can share the file.
+    database.exec('PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL');
+    return database;
+  } catch (error) {
+    database.close();
+    throw error;
+  }
+}
+
+export function openScratchDatabase(): Database {
+  const database = new Database(':memory:');
+  migrate(database);
+  return database;
+}

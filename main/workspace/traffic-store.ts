@@ -1,0 +1,202 @@
+import type { Recorder, Recording } from '#main/net/request';
+import type { Page } from '#shared/api/contract';
+import type { Exchange, ExchangeEnd, Purpose, RequestHead } from '#shared/api/traffic';
+import { fail, type Problem } from '#shared/problem';
+import { type Database, fromJson, toBuffer, toJson } from './database';
+import { hasGone, thisProcess } from './owner';
+
+export interface Batch {
+  firstFrame: number;
+  at: number;
+  bytes: Buffer;
+}
+
+export interface TrafficFilter {
+  agentId?: string;
+  turnId?: number;
+}
+
+interface Row {
+  id: number;
+  agent_id: string | null;
+  turn_id: number | null;
+  owner: string | null;
+  started_at: number;
+  purpose: string;
+  request: string;
+  response: string | null;
+  ending: string;
+  total_frames: number | null;
+  total_bytes: number | null;
+}
+
+const withTotals = `SELECT exchanges.*, total_frames, total_bytes FROM exchanges LEFT JOIN batches ON batches.id =
+  (SELECT id FROM batches WHERE exchange_id = exchanges.id ORDER BY total_frames DESC LIMIT 1)`;
+
+function toExchange(row: Row): Exchange {
+  return {
+    id: row.id,
+    purpose: {
+      ...JSON.parse(row.purpose),
+      agentId: row.agent_id ?? undefined,
+      turnId: row.turn_id ?? undefined,
+    },
+    startedAt: row.started_at,
+    request: JSON.parse(row.request),
+    response: fromJson(row.response),
+    frameCount: row.total_frames ?? 0,
+    responseBytes: row.total_bytes ?? 0,
+    open: row.owner !== null,
+    ...(JSON.parse(row.ending) as ExchangeEnd),
+  };
+}
+
+export class TrafficStore {
+  constructor(private readonly db: Database) {}
+
+  /** Appends each exchange as it happens, and calls `changed` after every write. */
+  recorder(now: () => number, changed: () => void): Recorder {
+    return { begin: (purpose, request, body) => this.record(purpose, request, body, now(), changed) };
+  }
+
+  get(id: number): Exchange {
+    const row = this.db.get<Row>(`${withTotals} WHERE exchanges.id = ?`, id);
+    return row ? toExchange(row) : fail('not-found', 'That exchange has been pruned from this workspace.');
+  }
+
+  /** Newest first. */
+  list({ agentId, turnId }: TrafficFilter, offset: number, limit: number): Page<Exchange> {
+    const given = Object.entries({ agent_id: agentId, turn_id: turnId }).filter(
+      ([, value]) => value !== undefined,
+    );
+    const where = given.map(([column]) => `${column} = ?`).join(' AND ') || 'true';
+    const values = given.map(([, value]) => value);
+    const sql = `${withTotals} WHERE ${where} ORDER BY exchanges.id DESC LIMIT ? OFFSET ?`;
+    return {
+      items: this.db.all<Row>(sql, ...values, limit, offset).map(toExchange),
+      total: this.db.number(`SELECT count(*) FROM exchanges WHERE ${where}`, ...values),
+    };
+  }
+
+  /** The exchanges older than this one, newest first. */
+  before(id: number, limit: number): Exchange[] {
+    const sql = `${withTotals} WHERE exchanges.id < ? ORDER BY exchanges.id DESC LIMIT ?`;
+    return this.db.all<Row>(sql, id, limit).map(toExchange);
+  }
+
+  requestBody(id: number): Buffer | undefined {
+    const row = this.db.get<{ bytes: Uint8Array }>(
+      'SELECT bytes FROM request_bodies WHERE exchange_id = ?',
+      id,
+    );
+    return row && toBuffer(row.bytes);
+  }
+
+  /** In order, from the batch that holds `fromFrame`. One batch is in memory at a time. */
+  *batches(id: number, fromFrame = 0): Generator<Batch> {
+    for (let next = fromFrame; ; ) {
+      const row = this.db.get<{ first_frame: number; total_frames: number; at: number; bytes: Uint8Array }>(
+        'SELECT * FROM batches WHERE exchange_id = ? AND total_frames > ? ORDER BY total_frames LIMIT 1',
+        id,
+        next,
+      );
+      if (!row) return;
+      yield { firstFrame: row.first_frame, at: row.at, bytes: toBuffer(row.bytes) };
+      next = row.total_frames;
+    }
+  }
+
+  /** Discovery runs before there is an agent to record it under. */
+  assign(ids: number[], agentId: string): void {
+    const sql = 'UPDATE exchanges SET agent_id = ? WHERE id IN (SELECT value FROM json_each(?))';
+    this.db.run(sql, agentId, toJson(ids));
+  }
+
+  /** Ends the exchanges of processes that have gone. */
+  closeAbandoned(problem: Problem): void {
+    const open = this.db.all<{ id: number; owner: string }>(
+      'SELECT id, owner FROM exchanges WHERE owner IS NOT NULL',
+    );
+    for (const { id } of open.filter(({ owner }) => hasGone(owner))) {
+      this.end(id, { timing: this.get(id).timing, problem });
+    }
+  }
+
+  /** A running turn keeps its exchanges, since its reply is nowhere else yet. */
+  prune(before: number): number {
+    return this.db.run(
+      `DELETE FROM exchanges WHERE started_at <= ? AND owner IS NULL
+         AND NOT EXISTS (SELECT 1 FROM turns WHERE turns.id = turn_id AND turns.owner IS NOT NULL)`,
+      before,
+    ).changes;
+  }
+
+  bytes(): number {
+    return this.db.number(
+      `SELECT (SELECT total(length(bytes)) FROM batches) + (SELECT total(length(bytes)) FROM request_bodies)`,
+    );
+  }
+
+  private record(
+    { agentId, turnId, ...purpose }: Purpose,
+    request: RequestHead,
+    body: Buffer | undefined,
+    startedAt: number,
+    changed: () => void,
+  ): Recording {
+    const { db } = this;
+    const id = db.transaction(() => {
+      const exchange = db.run(
+        `INSERT INTO exchanges (agent_id, turn_id, owner, started_at, purpose, request, ending)
+         VALUES (?, ?, ?, ?, ?, ?, '{"timing":{}}')`,
+        agentId,
+        turnId,
+        thisProcess,
+        startedAt,
+        toJson(purpose),
+        toJson(request),
+      );
+      if (body?.length) db.run('INSERT INTO request_bodies VALUES (?, ?)', exchange.id, body);
+      return exchange.id;
+    });
+    changed();
+
+    let frames = 0;
+    let size = 0;
+    return {
+      id,
+      startedAt,
+      respond: (head, timing) => {
+        db.run(
+          'UPDATE exchanges SET response = ?, ending = ? WHERE id = ?',
+          toJson(head),
+          toJson({ timing }),
+          id,
+        );
+        changed();
+      },
+      append: (bytes, frameCount, at) => {
+        size += bytes.length;
+        db.run(
+          'INSERT INTO batches VALUES (NULL, ?, ?, ?, ?, ?, ?)',
+          id,
+          frames,
+          frames + frameCount,
+          size,
+          at,
+          bytes,
+        );
+        frames += frameCount;
+        changed();
+      },
+      end: (end) => {
+        this.end(id, end);
+        changed();
+      },
+    };
+  }
+
+  private end(id: number, end: ExchangeEnd): void {
+    this.db.run('UPDATE exchanges SET owner = NULL, ending = ? WHERE id = ?', toJson(end), id);
+  }
+}

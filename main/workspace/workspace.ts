@@ -1,0 +1,72 @@
+import { existsSync } from 'node:fs';
+import { basename, resolve } from 'node:path';
+import type { WorkspaceInfo } from '#shared/api/app';
+import { AgentStore } from './agent-store';
+import { ChatStore } from './chat-store';
+import type { Database } from './database';
+import { createFile, createWorkspaceFile, openScratchDatabase, openWorkspaceFile } from './file';
+import { SearchIndex } from './search-index';
+import { TrafficStore } from './traffic-store';
+
+export const workspaceExtension = '.loupe';
+
+/** One SQLite file with all that the user has done. Everything saves as it happens. */
+export class Workspace {
+  readonly agents: AgentStore;
+  readonly chat: ChatStore;
+  readonly traffic: TrafficStore;
+  readonly index: SearchIndex;
+
+  private constructor(readonly db: Database) {
+    this.agents = new AgentStore(db);
+    this.chat = new ChatStore(db);
+    this.traffic = new TrafficStore(db);
+    this.index = new SearchIndex(db, this.chat);
+  }
+
+  static open(path: string): Workspace {
+    return new Workspace(openWorkspaceFile(resolve(path)));
+  }
+
+  static create(path: string): Workspace {
+    createWorkspaceFile(resolve(path));
+    return Workspace.open(path);
+  }
+
+  static openOrCreate(path: string): Workspace {
+    return existsSync(path) ? Workspace.open(path) : Workspace.create(path);
+  }
+
+  /** In memory, for a command that stores nothing. */
+  static scratch(): Workspace {
+    return new Workspace(openScratchDatabase());
+  }
+
+  get path(): string {
+    return this.db.path;
+  }
+
+  info(): WorkspaceInfo {
+    return {
+      path: this.path,
+      name: basename(this.path, workspaceExtension),
+      bytes: this.db.number('SELECT page_count * page_size FROM pragma_page_count, pragma_page_size'),
+      trafficBytes: this.traffic.bytes(),
+    };
+  }
+
+  saveCopy(path: string): void {
+    createFile(path, () => this.db.run('VACUUM INTO ?', path));
+  }
+
+  /** Deletes the traffic from before this time, and gives the space back. */
+  prune(before: number): number {
+    const count = this.traffic.prune(before);
+    this.db.exec('PRAGMA incremental_vacuum; PRAGMA wal_checkpoint(TRUNCATE)');
+    return count;
+  }
+
+  close(): void {
+    this.db.close();
+  }
+}

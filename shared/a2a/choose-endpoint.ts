@@ -1,0 +1,124 @@
+import type { AgentSettings, Notice } from '../api/agents';
+import type { Card, CardInterface } from '../card/model';
+import type { Problem, Remedy } from '../problem';
+import { isLoopbackHost, isUnspecifiedHost, parseAddress, parseUrl } from '../url';
+import { bindingsOf, type Endpoint, isBinding, isVersion, protocolLabel } from './protocol';
+
+export interface EndpointChoice {
+  endpoint?: Endpoint;
+  endpointProblem?: Problem;
+  notices: Notice[];
+}
+
+/** The interface as an endpoint, if we speak its binding and version. */
+export function toEndpoint({ url, binding, version, tenant }: CardInterface): Endpoint | undefined {
+  if (!isBinding(binding) || !isVersion(version)) return undefined;
+  // Late 0.2 cards name the other two bindings, which are the same there as in 0.3.
+  const spoken = version === '0.2' && binding !== 'jsonrpc' ? '0.3' : version;
+  return bindingsOf(spoken).includes(binding) ? { url, binding, version: spoken, tenant } : undefined;
+}
+
+export function isSameEndpoint(a: Endpoint, b: Endpoint): boolean {
+  return (
+    a.url === b.url &&
+    a.binding === b.binding &&
+    a.version === b.version &&
+    (a.tenant ?? '') === (b.tenant ?? '')
+  );
+}
+
+/** What the card offers that can be called unasked, best first. A relative address is read from `cardUrl`. */
+export function offeredEndpoints(card: Card, cardUrl?: string): Endpoint[] {
+  return card.interfaces.flatMap((entry) => {
+    const endpoint = entry.source === 'provider' ? undefined : toEndpoint(entry);
+    const url = parseAddress(entry.url) ? entry.url : cardUrl && parseUrl(entry.url, cardUrl)?.href;
+    return endpoint && url && parseAddress(url) ? [{ ...endpoint, url }] : [];
+  });
+}
+
+function whyUncallable(card: Card): Problem {
+  const [first] = card.interfaces;
+  if (!first)
+    return {
+      code: 'no-endpoint',
+      message: 'The card gives no address to call.',
+      hint: 'Set an endpoint by hand.',
+    };
+  const endpoint = toEndpoint(first);
+  if (endpoint && first.source === 'provider') {
+    return {
+      code: 'no-endpoint',
+      message: `The card gives no address to call, only its provider's site, ${first.url}.`,
+      hint: 'Confirm that the agent is there, or set an endpoint by hand.',
+      remedies: [{ label: "Use the provider's address", endpoint }],
+    };
+  }
+  if (endpoint) {
+    return {
+      code: 'no-endpoint',
+      message: `"${first.url}" in the card is not an address.`,
+      hint: 'Set an endpoint by hand.',
+    };
+  }
+  const binding = isBinding(first.binding) ? first.binding : 'jsonrpc';
+  const remedies = (['1.0', '0.3'] as const).map((version): Remedy => {
+    const guess = { url: first.url, binding, version, tenant: first.tenant };
+    return { label: `Try ${protocolLabel(guess)}`, endpoint: guess };
+  });
+  const message = `The card offers ${protocolLabel(first)}, which A2A Loupe does not speak.`;
+  return { code: 'unsupported', message, hint: 'Pick a binding and a version to try.', remedies };
+}
+
+/** A card that came from another host, but advertises an address that only its own machine can reach. */
+function wrongHost(endpoint: Endpoint, cardUrl: string | undefined): Notice[] {
+  const advertised = parseAddress(endpoint.url);
+  const source = cardUrl ? parseUrl(cardUrl) : undefined;
+  if (!advertised || !source || advertised.hostname === source.hostname) return [];
+  const isOwnMachine = isLoopbackHost(advertised.hostname) && !isLoopbackHost(source.hostname);
+  if (!isOwnMachine && !isUnspecifiedHost(advertised.hostname)) return [];
+
+  const fixed = new URL(
+    endpoint.binding === 'grpc' ? advertised : source.origin + advertised.pathname + advertised.search,
+  );
+  fixed.hostname = source.hostname;
+  const message = `The card came from ${source.host} but advertises ${advertised.host}.`;
+  return [
+    { message, remedies: [{ label: `Use ${fixed.host}`, endpoint: { ...endpoint, url: fixed.href } }] },
+  ];
+}
+
+/** The user's choice, or else the card's preference among what we speak (§8.3.2). */
+export function chooseEndpoint(
+  card: Card,
+  choice: AgentSettings['choice'],
+  cardUrl?: string,
+): EndpointChoice {
+  const offered = offeredEndpoints(card, cardUrl);
+  const endpoint = choice?.endpoint ?? offered[0];
+  if (!endpoint) return { endpointProblem: whyUncallable(card), notices: [] };
+  if (choice?.manual) return { endpoint, notices: [] };
+
+  const notices = wrongHost(endpoint, cardUrl);
+  const listed = [...offered, ...card.interfaces.flatMap((entry) => toEndpoint(entry) ?? [])];
+  if (!listed.some((each) => isSameEndpoint(each, endpoint))) {
+    const closest = offered.find((each) => protocolLabel(each) === protocolLabel(endpoint)) ?? offered[0];
+    notices.push({
+      message: `The card no longer lists ${protocolLabel(endpoint)} at ${endpoint.url}, which is still in use.`,
+      remedies: closest && [{ label: `Use ${protocolLabel(closest)} at ${closest.url}`, endpoint: closest }],
+    });
+  }
+  return { endpoint, notices };
+}
+
+/** The offered interface with this binding or version. Where there is none, `current` is overridden. */
+export function switchEndpoint(
+  offered: Endpoint[],
+  current: Endpoint,
+  { binding, version }: Partial<Pick<Endpoint, 'binding' | 'version'>>,
+): Endpoint {
+  const allowed = binding ? [binding] : bindingsOf(version ?? current.version);
+  const matching = [current, ...offered].filter((each) => allowed.includes(each.binding));
+  const exact = matching.find((each) => !version || each.version === version);
+  const base = matching[0] ?? { ...current, binding: binding ?? 'jsonrpc' };
+  return exact ?? { ...base, version: version ?? base.version };
+}

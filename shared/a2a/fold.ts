@@ -1,0 +1,160 @@
+import { type ChunkFault, noFaults, OutputList } from './artifacts';
+import {
+  type AgentEvent,
+  isSettled,
+  isTerminal,
+  type Message,
+  type Part,
+  type Task,
+  type TaskStatus,
+} from './model';
+import {
+  applyPatches,
+  emptyReply,
+  type FrameRef,
+  keptProgressNotes,
+  type Output,
+  type ProgressNote,
+  type Reply,
+  type ReplyPatch,
+  type ReplyStatus,
+} from './reply';
+
+const keptStateChanges = 200;
+
+/** The text parts of a message are not chunks, so words must not run together across them. */
+function separateText(parts: Part[]): Part[] {
+  return parts.map((part, index) => {
+    const before = parts[index - 1];
+    const touches =
+      part.kind === 'text' &&
+      before?.kind === 'text' &&
+      /\S\S/.test(before.text.slice(-1) + part.text.slice(0, 1));
+    return touches ? { ...part, text: `\n${part.text}` } : part;
+  });
+}
+
+function toOutput(message: Message, source: Output['source'], from: FrameRef): Output {
+  const { messageId: id, extensions, metadata } = message;
+  return { id, parts: separateText(message.parts), extensions, metadata, source, complete: true, from };
+}
+
+/** Folds the events that answer one message into its reply, at a cost per event that does not grow. */
+export class ReplyFold {
+  private folded: Reply;
+  private status: ReplyStatus;
+  private statusChanged = false;
+  private readonly outputs: OutputList;
+  private notes: ProgressNote[] = [];
+  private noteCount: number;
+  /** Polling and snapshots repeat the status message that was last seen. */
+  private lastMessageKey: string | undefined;
+  private readonly earlierQuestions: Set<string | undefined>;
+  private hasTask: boolean;
+
+  /** Whether the latest event says that nothing more will come. A snapshot of a waiting task does not. */
+  ended = false;
+
+  /** Goes on from `reply`. `earlier` holds the replies to previous messages of the same task. */
+  constructor(reply: Reply = emptyReply, earlier: Reply[] = []) {
+    const { outputs, progress: _shown, progressCount, ...status } = reply;
+    this.folded = reply;
+    this.status = status;
+    this.noteCount = progressCount;
+    this.hasTask = status.timeline.length > 0;
+    this.outputs = new OutputList(earlier.flatMap((each) => each.outputs));
+    this.outputs.restore(outputs);
+    this.earlierQuestions = new Set(earlier.map((each) => each.closing?.id).filter(Boolean));
+  }
+
+  /** The reply as of the last `drain`. */
+  get reply(): Reply {
+    return this.folded;
+  }
+
+  get current(): Readonly<ReplyStatus> {
+    return this.status;
+  }
+
+  /** `at` is when the event arrived, in milliseconds since the epoch. */
+  apply(event: AgentEvent, from: FrameRef, at: number): ChunkFault[] {
+    if (event.kind === 'message' && event.role === 'user' && this.hasTask) return noFaults;
+    this.identify(event);
+    if (event.kind === 'artifact') {
+      return this.outputs.chunk(event.artifact, event.append, event.lastChunk, from);
+    }
+    if (event.kind === 'message') {
+      this.outputs.add(toOutput(event, 'message', from));
+      if (!this.hasTask) this.update({ state: 'completed' });
+      return noFaults;
+    }
+    const { state } = event.status;
+    if (event.metadata) this.update({ metadata: { ...this.status.metadata, ...event.metadata } });
+    this.applyStatus(event.status, from, at);
+    if (event.kind === 'task') this.applySnapshot(event, from);
+    this.ended =
+      isTerminal(state) || (event.kind === 'status' && (event.final || state === 'input-required'));
+    return noFaults;
+  }
+
+  /** What changed since the last call. */
+  drain(): ReplyPatch[] {
+    const patches = this.outputs.drain();
+    if (this.statusChanged) patches.push({ op: 'status', status: this.status });
+    if (this.notes.length > 0) patches.push({ op: 'progress', notes: this.notes, count: this.noteCount });
+    this.statusChanged = false;
+    this.notes = [];
+    if (patches.length > 0) this.folded = applyPatches(this.folded, patches);
+    return patches;
+  }
+
+  private update(change: Partial<ReplyStatus>): void {
+    this.status = { ...this.status, ...change };
+    this.statusChanged = true;
+  }
+
+  private identify({ taskId, contextId }: AgentEvent): void {
+    if (taskId && !this.status.taskId) this.update({ taskId });
+    if (contextId && !this.status.contextId) this.update({ contextId });
+  }
+
+  private applyStatus({ state, message }: TaskStatus, from: FrameRef, at: number): void {
+    const { closing, timeline, state: before } = this.status;
+    if (state !== before || !this.hasTask) {
+      // A question that the task has moved on from is no longer its answer.
+      if (closing && before && !this.earlierQuestions.has(closing.id))
+        this.note(before, closing.parts, closing.from);
+      this.update({
+        state,
+        closing: undefined,
+        timeline: [...timeline, { state, at }].slice(-keptStateChanges),
+      });
+      this.lastMessageKey = undefined;
+    }
+    this.hasTask = true;
+    if (!message || message.parts.length === 0) return;
+
+    if (isSettled(state)) {
+      this.update({ closing: toOutput(message, 'status', from) });
+    } else if (message.role === 'agent') {
+      const key = `${message.messageId} ${JSON.stringify(message.parts)}`;
+      if (key !== this.lastMessageKey) this.note(state, separateText(message.parts), from);
+      this.lastMessageKey = key;
+    }
+  }
+
+  private applySnapshot({ artifacts, history, status }: Task, from: FrameRef): void {
+    this.outputs.snapshot(artifacts, isSettled(status.state), from);
+    // Some agents leave their answer nowhere but at the end of the history.
+    const last = history.at(-1);
+    const unanswered = this.outputs.isEmpty && !this.status.closing && this.noteCount === 0;
+    if (unanswered && isSettled(status.state) && last?.role === 'agent') {
+      this.update({ closing: toOutput(last, 'status', from) });
+    }
+  }
+
+  private note(state: ProgressNote['state'], parts: Part[], from: FrameRef): void {
+    this.noteCount++;
+    if (this.notes.push({ state, parts, from }) > keptProgressNotes) this.notes.shift();
+  }
+}

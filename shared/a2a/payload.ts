@@ -1,0 +1,89 @@
+import { createParser, type EventSourceMessage } from 'eventsource-parser';
+import { isObject, nestsDeeperThan } from '../json';
+import { limits } from '../limits';
+import { fail } from '../problem';
+
+/** One JSON value from the agent: a body, the data of an SSE event, or a decoded gRPC message. */
+export interface Payload {
+  /** Absent when it does not decode. */
+  json?: unknown;
+  /** What it was decoded from. Empty on gRPC. */
+  text: string;
+  /** The SSE event's name. */
+  event?: string;
+}
+
+function nestsTooDeeply(text: string, json: unknown): boolean {
+  // A level takes two characters, which spares the walk for nearly every chunk.
+  return text.length > 2 * limits.jsonDepth && nestsDeeperThan(json, limits.jsonDepth);
+}
+
+function decode(text: string, event?: string): Payload {
+  let json: unknown;
+  try {
+    json = JSON.parse(text);
+  } catch {
+    return { text, event };
+  }
+  if (nestsTooDeeply(text, json)) {
+    fail(
+      'limit',
+      `The agent sent JSON nested more than ${limits.jsonDepth} levels deep, which is the limit.`,
+    );
+  }
+  return { json, text, event };
+}
+
+let parsed: EventSourceMessage[] = [];
+const parser = createParser({ onEvent: (message) => parsed.push(message) });
+
+function parseEvents(text: string): EventSourceMessage[] {
+  parsed = [];
+  const body = text.charCodeAt(0) === 0xfeff ? text.slice(1) : text;
+  // The added blank line flushes a last event that lacks one, and settles a final CR.
+  parser.feed(body.endsWith('\n\n') ? body : `${body}\n\n`);
+  return parsed;
+}
+
+/** JSON values on lines of their own, if that is what all of the text is. */
+function decodeLines(text: string): Payload[] | undefined {
+  const lines = text.split(/[\r\n]+/).filter((line) => line.trim() !== '');
+  if (lines.length === 0 || !lines.every((line) => /^\s*\{.*\}\s*$/s.test(line))) return undefined;
+  const payloads = lines.map((line) => decode(line));
+  return payloads.every(({ json }) => json !== undefined) ? payloads : undefined;
+}
+
+function decodeEvents(events: EventSourceMessage[]): Payload[] {
+  if (events.length !== 1) return events.flatMap((event) => decodeEvents([event]));
+  const { data, event } = events[0] as EventSourceMessage;
+  if (data === '') return [];
+  const payload = decode(data, event);
+  // With no blank line between them, several events read as one.
+  return payload.json === undefined ? (decodeLines(data) ?? [payload]) : [payload];
+}
+
+/** The payloads of one SSE frame. A comment has none, and plain JSON sent as a stream still counts. */
+export function ssePayloads(frame: string): Payload[] {
+  const events = parseEvents(frame);
+  if (events.length > 0) return decodeEvents(events);
+  return /^\s*[{[]/.test(frame) ? bodyPayloads(frame) : [];
+}
+
+/** The payloads of a plain body. Agents mislabel streams, so one that is not JSON is tried as a stream. */
+export function bodyPayloads(text: string): Payload[] {
+  if (text.trim() === '') return [];
+  const payload = decode(text);
+  if (payload.json !== undefined) return [payload];
+  const events = parseEvents(text);
+  return events.length > 0 ? decodeEvents(events) : (decodeLines(text) ?? [payload]);
+}
+
+/** A payload is an error or a result, inside a JSON-RPC envelope or bare. The id is for the rules to judge. */
+export function unwrap({ json, event }: Payload): { error: unknown } | { result: unknown } {
+  if (!isObject(json)) return event === 'error' ? { error: json } : { result: json };
+  if (json.result !== undefined && json.result !== null && json.status === undefined)
+    return { result: json.result };
+  const isTask = isObject(json.status);
+  if (event === 'error' || (json.error && !isTask)) return { error: json };
+  return { result: 'jsonrpc' in json ? json.result : json };
+}
