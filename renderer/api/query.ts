@@ -24,7 +24,6 @@ export function useQuery<Name extends CallName>(
   const topicKey = topics.join();
   const [answer, setAnswer] = useState<{ key?: string; data?: CallOutput<Name>; problem?: Problem }>({});
 
-  // biome-ignore lint/correctness/useExhaustiveDependencies: the keys stand for the input and the topics.
   useEffect(() => {
     if (!input) return;
     let active = true;

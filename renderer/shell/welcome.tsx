@@ -2,7 +2,7 @@ import { ClipboardPaste, FileJson, Globe, type LucideIcon, Play, Plug } from 'lu
 import type { CommandId } from '#shared/commands';
 import { addDemo } from '../agents/actions';
 import { useAction } from '../api/action';
-import icon from '../icon.svg';
+import icon from '../icon.svg?inline';
 import { Button } from '../ui/button';
 import { ProblemView } from '../ui/problem';
 import { runCommand } from './commands';

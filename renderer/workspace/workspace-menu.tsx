@@ -3,7 +3,7 @@ import type { Theme } from '#shared/api/app';
 import { formatBytes } from '#shared/format';
 import { call } from '../api/client';
 import { useQuery } from '../api/query';
-import icon from '../icon.svg';
+import icon from '../icon.svg?inline';
 import { CommandItem, runCommand } from '../shell/commands';
 import { Menu, MenuItem, MenuLabel, MenuSeparator } from '../ui/menu';
 
