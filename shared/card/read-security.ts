@@ -32,11 +32,28 @@ const typeAliases = new Map([
   ['mtls', 'mutualtls'],
 ]);
 
+/**
+ * The JS SDK's card handler serves its in-memory form of a choice, `{scheme: {$case, value}}`, as it is.
+ * This gives the choice as ProtoJSON has it.
+ */
+export function fromSdkChoice(holder: unknown, name: string): JsonObject | undefined {
+  if (!isObject(holder) || Object.keys(holder).length !== 1) return undefined;
+  const choice = asObject(holder[name]);
+  const chosen = asString(choice?.$case);
+  return chosen ? { [chosen]: choice?.value } : undefined;
+}
+
 /** A scheme's kind and fields, in either encoding. `key` is the wrapper as written, when it has one. */
 export function unwrapScheme(
   scheme: JsonObject,
 ): { of: SchemeKind; body: JsonObject; key?: string } | undefined {
+  const choice = fromSdkChoice(scheme, 'scheme');
   for (const of of schemeKinds) {
+    const chosen = asObject(choice?.[of.wrapper]);
+    if (chosen) {
+      const flows = fromSdkChoice(chosen.flows, 'flow');
+      return { of, body: flows ? { ...chosen, flows } : chosen };
+    }
     const key = keyOf(scheme, of.wrapper);
     const body = scheme[key];
     if (isObject(body)) return { of, body, key };

@@ -2,6 +2,7 @@ import { asArray, asObject, asString, isObject, type JsonObject } from '../../js
 import { isWebUrl } from '../../url';
 import type { Path } from '../pointer';
 import {
+  fromSdkChoice,
   isWrappedRequirement,
   keyLocations,
   requirementsKey,
@@ -69,6 +70,12 @@ function checkScheme({ version, hybrid }: Subject, { name, scheme, path }: Decla
     );
   }
   const { of, body, key } = unwrapped;
+  if (fromSdkChoice(scheme, 'scheme')) {
+    return fault(
+      'is in the JS SDK\'s in-memory form, with "$case", which other clients cannot read',
+      'Serve the result of AgentCard.toJSON(card).',
+    );
+  }
   if (version === '1.0') {
     const location = of.kind === 'apiKey' ? ', and "location" for "in"' : '';
     if (!key)
