@@ -36,6 +36,11 @@ export default defineConfig({
   renderer: {
     root: 'renderer',
     plugins: [react(), tailwindcss(), inlineIcon],
-    build: { minify: true, rollupOptions: { input: resolve('renderer/index.html') } },
+    build: {
+      minify: true,
+      // The page loads from this machine, where Vite's warning about download size does not apply.
+      chunkSizeWarningLimit: 2000,
+      rollupOptions: { input: resolve('renderer/index.html') },
+    },
   },
 });

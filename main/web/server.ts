@@ -30,7 +30,7 @@ interface WebHost {
 export async function startWebHost(options: WebHostOptions): Promise<WebHost> {
   const { app, rendererDir, port = 0, allInterfaces } = options;
   const token = randomBytes(24).toString('base64url');
-  const pages = guardedSite(rendererDir, token);
+  const pages = localSite(rendererDir);
   const server = createServer(getRequestListener(pages.fetch, { overrideGlobalObjects: false }));
 
   const sockets = new WebSocketServer({
@@ -59,19 +59,13 @@ export async function startWebHost(options: WebHostOptions): Promise<WebHost> {
   };
 }
 
-/** Scripts and styles hold nothing private, so only the page itself asks for the token. */
-function guardedSite(rendererDir: string, token: string): Hono {
+/** These files hold nothing private, and a reloaded page has no token in its address: the socket wants it. */
+function localSite(rendererDir: string): Hono {
   return new Hono()
     .use(async (context, next) => {
       const { req } = context;
       if (!isLocalRequest(req.header('Host'), req.header('Origin'))) {
         return context.text('A2A Loupe answers only at localhost. From elsewhere, use an SSH tunnel.', 403);
-      }
-      if (!req.path.startsWith('/assets/') && !holdsToken(req.url, token)) {
-        return context.text(
-          'The token in this address is missing or out of date. Open the address that "a2a-loupe serve" printed.',
-          401,
-        );
       }
       return next();
     })

@@ -41,9 +41,10 @@ test.describe('the web host', { tag: '@web' }, () => {
     await expect(urlBox(loupe.page)).toBeVisible();
   });
 
-  test('tells a browser without the token where to find it', async ({ loupe }) => {
-    await loupe.page.goto(new URL('/', loupe.page.url()).href);
-    await expect(loupe.page.getByText('Open the address that "a2a-loupe serve" printed')).toBeVisible();
+  test('tells a browser with the wrong token where to find the right one', async ({ loupe }) => {
+    await loupe.page.goto(new URL('/?token=wrong', loupe.page.url()).href);
+    await expect(loupe.page.getByText('token is missing or out of date')).toBeVisible();
+    await expect(urlBox(loupe.page)).toBeHidden();
   });
 
   test('names a port that is in use', async ({ loupe }) => {
@@ -126,7 +127,17 @@ test.describe('the desktop host', { tag: '@desktop' }, () => {
     await expect.poll(() => loupe.page.evaluate(() => window.sent)).toEqual(['agent.discover']);
   });
 
-  test('opens web links in the browser, and nothing else anywhere', async ({ loupe }) => {
+  test("opens a card's link in the browser", async ({ loupe }) => {
+    const documentationUrl = 'https://docs.example/orders';
+    const text = JSON.stringify({ name: 'Orders', url: 'https://orders.example', documentationUrl });
+    const { candidate } = (await call(loupe, 'discovery.fromText', { text })).value;
+    await call(loupe, 'agents.add', { token: candidate.token });
+    await loupe.page.getByText('Orders', { exact: true }).first().click();
+    await loupe.page.getByRole('link', { name: documentationUrl }).click();
+    await expect.poll(async () => (await inspect(loupe)).openedLinks).toEqual([documentationUrl]);
+  });
+
+  test('opens no window of its own, and no link but a web link', async ({ loupe }) => {
     for (const link of ['file:///tmp/notes.txt', 'vscode://open', 'https://docs.example/a']) {
       expect(await loupe.desktop.ask('openWindow', link)).toBe('deny');
     }

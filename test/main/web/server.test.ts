@@ -68,12 +68,8 @@ describe('the page', () => {
     expect(page.headers['content-security-policy']).not.toMatch(/https?:|\*|eval/);
   });
 
-  it('loads its scripts with their type, and without the token', async () => {
+  it('loads its scripts with their type', async () => {
     expect((await request('/assets/app.js')).headers['content-type']).toMatch(/^text\/javascript/);
-  });
-
-  it.each(['/', '/?token=', '/?token=wrong', '/index.html'])('says what to do at %s', async (path) => {
-    expect(await request(path)).toMatchObject({ status: 401, body: expect.stringContaining('serve') });
   });
 
   it.each(['/../private.txt', '/assets/..%2f..%2fprivate.txt', '/assets/%2e%2e/%2e%2e/private.txt'])(
@@ -96,7 +92,7 @@ describe('access', () => {
     await expect(openSocket(url.search, headers)).rejects.toThrow('401');
   });
 
-  it.each(['', '?token=wrong'])('to the socket is refused for "%s"', async (search) => {
+  it.each(['', '?token=', '?token=wrong'])('to the socket is refused for "%s"', async (search) => {
     await expect(openSocket(search)).rejects.toThrow('401');
   });
 
