@@ -9,6 +9,7 @@ import { cardLikeness } from '#shared/card/recognise';
 import { headerValue } from '#shared/headers';
 import { limits } from '#shared/limits';
 import type { Problem } from '#shared/problem';
+import { namesCard } from './locations';
 
 /** A card's exact bytes, decoded and parsed once. */
 export interface CardDocument {
@@ -34,22 +35,20 @@ export interface Probe {
   attempt: Attempt;
   /** Also when it is not valid JSON, if it set out to be. */
   document?: CardDocument;
-  /** How much the document looks like a card. */
-  likeness?: 'card' | 'maybe';
   fetch?: Omit<CardFetch, 'findings'>;
   problem?: Problem;
   connected: boolean;
 }
 
+/** Only the ETag: a date has one-second resolution, and says nothing of a rollback. */
 function conditionalHeaders(fetch: CardFetch | undefined): HeaderList {
-  if (fetch?.etag) return [['If-None-Match', fetch.etag]];
-  // A date has one-second resolution and says nothing of a rollback, so it alone is not trusted.
-  return [];
+  return fetch?.etag ? [['If-None-Match', fetch.etag]] : [];
 }
 
 function classify(
   document: CardDocument,
-): Pick<Probe, 'document' | 'likeness'> & Pick<Attempt, 'outcome' | 'detail'> {
+  url: URL,
+): Pick<Probe, 'document'> & Pick<Attempt, 'outcome' | 'detail'> {
   const { parsed, text } = document;
   if (!parsed.ok) {
     const meantAsJson = /^[\s\0\uFFFD]*\{/.test(text.slice(0, 200));
@@ -57,13 +56,11 @@ function classify(
     return { outcome: 'no-card', detail: /^\s*</.test(text) ? 'A web page' : 'Not a JSON object' };
   }
   const likeness = cardLikeness(parsed.json);
-  if (likeness === 'no') return { outcome: 'no-card', detail: 'JSON, but not a card' };
-  return {
-    outcome: 'card',
-    detail: likeness === 'card' ? 'Agent Card' : 'Might be a card',
-    document,
-    likeness,
-  };
+  // Many an endpoint answers a GET with its name and version, and means no card by it.
+  const isCard = likeness === 'card' || (likeness === 'maybe' && namesCard(url));
+  return isCard
+    ? { outcome: 'card', detail: 'Agent Card', document }
+    : { outcome: 'no-card', detail: 'JSON, but not a card' };
 }
 
 /** Asks one address for a card. Only a cancellation and our own faults are thrown. */
@@ -100,7 +97,7 @@ export async function probe(
       const detail = outcome === 'no-card' ? head.statusText || `HTTP ${status}` : 'Needs credentials';
       return { attempt: attempt({ status, outcome, detail, exchangeId }), connected: true };
     }
-    const { outcome, detail, ...found } = classify(toDocument(unchanged?.bytes ?? response.body));
+    const { outcome, detail, ...found } = classify(toDocument(unchanged?.bytes ?? response.body), url);
     const fetch = unchanged?.fetch ?? {
       url: response.url,
       etag: headerValue(head.headers, 'etag'),

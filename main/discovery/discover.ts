@@ -6,14 +6,7 @@ import type { Finding } from '#shared/finding';
 import { excerpt, plural } from '#shared/format';
 import type { Problem } from '#shared/problem';
 import { type CardDocument, type FetchOptions, type Probe, probe } from './card-fetch';
-import {
-  advertises,
-  isCardPath,
-  isOlderCardPath,
-  type Place,
-  placesFor,
-  standardCardPath,
-} from './locations';
+import { advertises, isOlderCardPath, namesCard, type Place, placesFor, standardCardPath } from './locations';
 
 export interface DiscoverOptions {
   /** How to fetch this address: its headers may be a saved agent's. */
@@ -137,7 +130,6 @@ async function search(
 ): Promise<Discovery> {
   const probes: Probe[] = [];
   const attempts = () => probes.map(({ attempt }) => attempt);
-  let doubtful: Probe | undefined;
 
   for (const { url, relation } of placesFor(typed).filter(options.only ?? Boolean)) {
     // Something at the typed path, even a broken card, outranks whatever is further up.
@@ -148,7 +140,7 @@ async function search(
       relation === 'exact' ? exact : 'guess',
       await options.fetchOptions(url),
     );
-    if (result.likeness && relation === 'above' && !isTypedAgent(result, typed)) {
+    if (result.attempt.outcome === 'card' && relation === 'above' && !isTypedAgent(result, typed)) {
       result.attempt = {
         ...result.attempt,
         outcome: 'other-agent',
@@ -159,18 +151,13 @@ async function search(
     options.onAttempt?.(result.attempt);
 
     const { outcome } = result.attempt;
-    const namesCard = isCardPath(url) || url.pathname.endsWith('.json');
-    if (outcome === 'card' && (result.likeness === 'card' || namesCard)) {
-      return { attempts: attempts(), found: toFound(result) };
-    }
-    if (outcome === 'card') doubtful = result;
-    if (outcome === 'other-agent' || (outcome === 'unreadable' && namesCard)) break;
-    if (!result.connected || (result.problem?.code === 'limit' && namesCard)) break;
+    if (outcome === 'card') return { attempts: attempts(), found: toFound(result) };
+    if (outcome === 'other-agent' || (outcome === 'unreadable' && namesCard(url))) break;
+    if (!result.connected || (result.problem?.code === 'limit' && namesCard(url))) break;
     // One address may hang, as a stream does. Two failures in a row mean the server.
     if (probes.slice(-2).filter(({ problem }) => problem && problem.code !== 'redirect').length === 2) break;
   }
 
-  if (doubtful) return { attempts: attempts(), found: toFound(doubtful) };
   return { attempts: attempts(), ...explainMiss(probes, typed) };
 }
 

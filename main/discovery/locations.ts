@@ -16,8 +16,9 @@ export function isOlderCardPath(url: URL): boolean {
   return olderCardPaths.some((path) => url.pathname.endsWith(path));
 }
 
-export function isCardPath(url: URL): boolean {
-  return cardPaths.some((path) => url.pathname.endsWith(path));
+/** Whether the address itself says that a card is there. */
+export function namesCard({ pathname }: URL): boolean {
+  return /\.json$|card/i.test(pathname.split('/').at(-1) ?? '');
 }
 
 function basePath({ pathname }: URL, suffixes: string[]): string {

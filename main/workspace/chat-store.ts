@@ -109,7 +109,8 @@ export class ChatStore {
   /** While a turn runs, its reply is in the traffic alone. */
   saveTurn(turn: Turn): void {
     const running = turn.phase === 'running';
-    const { taskId, contextId, state } = turn.reply;
+    // An agent need not repeat the context that it was given.
+    const { taskId, state, contextId = state && turn.message.contextId } = turn.reply;
     this.db.run(
       `UPDATE turns SET owner = ?, indexed = 0, task_id = ?, context_id = ?, state = ?, progress = ?,
          reply = coalesce(?, reply) WHERE id = ?`,
