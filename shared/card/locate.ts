@@ -5,10 +5,11 @@ export interface Position {
   column: number;
 }
 
-/** A tree of the paths that are wanted. */
-interface Target {
-  children?: Map<string | number, Target>;
-  position?: Position;
+/** A tree of the paths that are wanted. `line` stays 0 for one that the text lacks. */
+interface Target extends Position {
+  parent: Target | undefined;
+  keys: Map<string, Target> | undefined;
+  entries: Target[] | undefined;
 }
 
 const codes = {
@@ -29,18 +30,10 @@ const codes = {
  * costs several times the validation itself. A path that leads nowhere gets the place of its nearest parent.
  */
 export function locate(text: string, paths: Path[]): Position[] {
-  const root: Target = {};
-  for (const path of paths) want(root, path);
+  const root = newTarget(undefined);
+  const targets = paths.map((path) => path.reduce(childOf, root));
   scan(text, root);
-  return paths.map((path) => {
-    let target: Target | undefined = root;
-    let position = root.position ?? { line: 1, column: 1 };
-    for (const step of path) {
-      target = target?.children?.get(step);
-      position = target?.position ?? position;
-    }
-    return position;
-  });
+  return targets.map(nearestFound);
 }
 
 export function positionAt(text: string, offset: number): Position {
@@ -48,21 +41,32 @@ export function positionAt(text: string, offset: number): Position {
   return { line: lines.length, column: (lines.at(-1)?.length ?? 0) + 1 };
 }
 
-function want(root: Target, path: Path): void {
-  let target = root;
-  for (const step of path) {
-    target.children ??= new Map();
-    const child = target.children.get(step) ?? {};
-    target.children.set(step, child);
-    target = child;
+function newTarget(parent: Target | undefined): Target {
+  return { line: 0, column: 0, parent, keys: undefined, entries: undefined };
+}
+
+function childOf(parent: Target, step: string | number): Target {
+  if (typeof step === 'number') {
+    parent.entries ??= [];
+    parent.entries[step] ??= newTarget(parent);
+    return parent.entries[step];
   }
+  parent.keys ??= new Map();
+  const child = parent.keys.get(step) ?? newTarget(parent);
+  parent.keys.set(step, child);
+  return child;
+}
+
+function nearestFound({ line, column, parent }: Target): Position {
+  return line === 0 && parent ? nearestFound(parent) : { line, column };
 }
 
 function scan(text: string, root: Target): void {
   // The open container: its target, if anything inside is wanted, and its index, which is -1 in an object.
   let parent: Target | undefined;
   let index = -1;
-  const outer: [Target | undefined, number][] = [];
+  const outerParents: (Target | undefined)[] = [];
+  const outerIndexes: number[] = [];
   let current: Target | undefined = root;
   let atMember = true;
   let line = 1;
@@ -79,17 +83,23 @@ function scan(text: string, root: Target): void {
     const start = at;
     if (code === codes.quote) at = closingQuote(text, at);
     if (code === codes.closeList || code === codes.closeObject) {
-      [parent, index] = outer.pop() ?? [undefined, -1];
+      parent = outerParents.pop();
+      index = outerIndexes.pop() ?? -1;
       atMember = false;
       continue;
     }
     if (atMember) {
-      if (outer.length > 0) current = parent?.children?.get(index < 0 ? keyBetween(text, start, at) : index);
-      if (current) current.position = { line, column: start - lineStart + 1 };
+      if (outerParents.length > 0)
+        current = index < 0 ? parent?.keys?.get(keyBetween(text, start, at)) : parent?.entries?.[index];
+      if (current) {
+        current.line = line;
+        current.column = start - lineStart + 1;
+      }
       atMember = false;
     }
     if (code === codes.openList || code === codes.openObject) {
-      outer.push([parent, index]);
+      outerParents.push(parent);
+      outerIndexes.push(index);
       parent = current;
       index = code === codes.openList ? 0 : -1;
       atMember = true;

@@ -12,8 +12,10 @@ interface Fault {
   offset: number;
 }
 
+const utf8 = new TextDecoder();
+
 export function decodeCard(bytes: Uint8Array): string {
-  return new TextDecoder().decode(bytes);
+  return utf8.decode(bytes);
 }
 
 export function withoutBom(text: string): string {

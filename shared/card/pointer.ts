@@ -2,7 +2,12 @@
 export type Path = readonly (string | number)[];
 
 export function toPointer(path: Path): string {
-  return path.map((step) => `/${String(step).replaceAll('~', '~0').replaceAll('/', '~1')}`).join('');
+  let pointer = '';
+  for (const step of path) {
+    const needsEscape = typeof step === 'string' && (step.includes('/') || step.includes('~'));
+    pointer += `/${needsEscape ? step.replaceAll('~', '~0').replaceAll('/', '~1') : step}`;
+  }
+  return pointer;
 }
 
 export function valueAt(json: unknown, path: Path): unknown {

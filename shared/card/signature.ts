@@ -5,6 +5,8 @@ import type { Finding } from '../finding';
 import { asArray, asObject, asString, type JsonObject } from '../json';
 import { toProblem } from '../problem';
 import { isWebUrl } from '../url';
+import { locate } from './locate';
+import { withoutBom } from './parse';
 import { signatureValid } from './rules/signatures';
 import { type CanonicalForm, type Payload, payloadsOf } from './signature-forms';
 import { decodeProtectedHeader } from './signature-header';
@@ -16,6 +18,8 @@ export interface VerifyOptions {
   keys?: string[];
   /** Gives the parsed JSON at the `jku` that a signature names. Without it nothing is fetched. */
   fetchKeySet?: (url: string) => Promise<unknown>;
+  /** The text that the card was parsed from, which gives the finding its line and column. */
+  text?: string;
 }
 
 /** `message` says the result in words. `findings` holds the `signature-valid` finding, if there is one. */
@@ -51,6 +55,14 @@ const maxSignatures = 16;
 
 /** It rejects only when a key that the user gave cannot be read. */
 export async function verifyCard(json: JsonObject, options: VerifyOptions = {}): Promise<Verification> {
+  const result = await verify(json, options);
+  if (options.text === undefined || result.findings.length === 0) return result;
+  const path = result.outcome === 'verified' ? ['signatures', result.index] : ['signatures'];
+  const [position] = locate(withoutBom(options.text), [path]);
+  return { ...result, findings: result.findings.map((found) => ({ ...found, ...position })) };
+}
+
+async function verify(json: JsonObject, options: VerifyOptions): Promise<Verification> {
   const userKeys = (options.keys ?? []).flatMap(readKeys);
   const entries = asArray(json.signatures);
   if (entries.length === 0) return { outcome: 'unsigned', message: 'The card is not signed.', findings: [] };

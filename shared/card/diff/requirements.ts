@@ -21,8 +21,8 @@ export function diffRequirements(
 ): CardChange[] {
   const [older, newer] = [alternatives(before, new Map()), alternatives(after, names)];
   const changes: CardChange[] = [];
-  const shutOut = onlyIn(older, newer).filter((was) => !satisfiesAny(was, newer));
-  const letIn = onlyIn(newer, older).filter((is) => !satisfiesAny(is, older));
+  const shutOut = unmet(onlyIn(older, newer), newer);
+  const letIn = unmet(onlyIn(newer, older), older);
   if (shutOut.length > 0) {
     const message = `${who} no longer accepts ${list(shutOut)}. It needs ${list([...newer.values()])}.`;
     changes.push(change('breaking', pointer, message));
@@ -70,10 +70,22 @@ function onlyIn(these: Map<string, Alternative>, those: Map<string, Alternative>
   return [...these].filter(([key]) => !those.has(key)).map(([, alternative]) => alternative);
 }
 
-function satisfiesAny(held: Alternative, accepted: Map<string, Alternative>): boolean {
-  for (const { needs } of accepted.values())
-    if ([...needs].every((need) => held.needs.has(need))) return true;
-  return false;
+/** The alternatives whose holders meet none of the accepted ones. */
+function unmet(held: Alternative[], accepted: Map<string, Alternative>): Alternative[] {
+  // Filed under their last need, the most specific, so that long lists are not compared pair by pair.
+  const byNeed = new Map<string, string[][]>();
+  for (const { needs } of accepted.values()) {
+    const all = [...needs];
+    const last = all.at(-1);
+    if (last === undefined) return [];
+    const filed = byNeed.get(last) ?? [];
+    filed.push(all);
+    byNeed.set(last, filed);
+  }
+  return held.filter(({ needs }) => {
+    const candidates = [...needs].flatMap((need) => byNeed.get(need) ?? []);
+    return !candidates.some((all) => all.every((need) => needs.has(need)));
+  });
 }
 
 function list(found: Alternative[]): string {

@@ -17,6 +17,9 @@ const secretValue = new RegExp(
   ].join('|'),
 );
 
+/** A part of each pattern above, or an escape that could hide one. Few cards have any, and this is far cheaper to find. */
+const secretHint = /PRIVATE KEY|eyJ|sk[-_]|gh[pousr]_|_pat_|xox|AIza|Bearer |AKIA|[@=]|\\u00/;
+
 export const cardSecrets: Rule = {
   id: 'card-secrets',
   level: 'warning',
@@ -25,14 +28,15 @@ export const cardSecrets: Rule = {
   versions: allVersions,
   summary:
     'No credential appears in the card, and no internal address appears in the card of a public agent.',
-  check({ json, interfaces }) {
+  check({ json, text, interfaces }) {
+    const hinted = secretHint.test(text);
     const isPublic = interfaces.some(({ address }) => address && !isLocalHost(address.hostname));
     const faults: Fault[] = [];
     const path: (string | number)[] = [];
     const visit = (value: unknown, key: string | number): void => {
       path.push(key);
       if (typeof value === 'string') {
-        const fault = value.length >= 6 && judge(value, key, isPublic);
+        const fault = judge(value, key, hinted, isPublic);
         if (fault) faults.push({ path: path.slice(), ...fault });
       } else if (Array.isArray(value)) {
         value.forEach(visit);
@@ -47,9 +51,15 @@ export const cardSecrets: Rule = {
 };
 
 /** Its messages never repeat the value, because reports are passed around. */
-function judge(value: string, key: string | number, isPublic: boolean): Omit<Fault, 'path'> | undefined {
+function judge(
+  value: string,
+  key: string | number,
+  hinted: boolean,
+  isPublic: boolean,
+): Omit<Fault, 'path'> | undefined {
+  if (value.length < 6) return undefined;
   if (
-    secretValue.test(value) ||
+    (hinted && secretHint.test(value) && secretValue.test(value)) ||
     (typeof key === 'string' && secretKey.test(key) && !placeholder.test(value))
   ) {
     return {

@@ -7,7 +7,8 @@ import type { Repair, ShapeFault, Standard } from './rule';
 
 /** Walks an object beside its shape. Each cause gives one fault: nothing is said about the inside of a wrong value. */
 export function checkShape(object: JsonObject, shape: Shape, path: Path, standard: Standard): ShapeFault[] {
-  const walk: Walk = { ...standard, path: [...path], faults: [] };
+  const { version, hybrid, maybe01 } = standard;
+  const walk: Walk = { version, hybrid, maybe01, path: [...path], faults: [] };
   checkObject(walk, object, shape);
   return walk.faults;
 }
@@ -18,15 +19,15 @@ interface Walk extends Standard {
   faults: ShapeFault[];
 }
 
-function report(walk: Walk, fault: Omit<ShapeFault, 'path'>): void {
-  walk.faults.push({ path: walk.path.slice(), ...fault });
+function report(walk: Walk, { kind, level, message, fix, repair }: Omit<ShapeFault, 'path'>): void {
+  walk.faults.push({ path: walk.path.slice(), kind, level, message, fix, repair });
 }
 
 function checkObject(walk: Walk, object: JsonObject, shape: Shape): void {
   // Keys that were written in place of a missing field, and so are reported with it.
   let standIns: string[] | undefined;
   for (const field of shape.fields) {
-    if (fieldValue(object, field.name) !== undefined || !isRequired(field, walk)) continue;
+    if (!isRequired(field, walk) || fieldValue(object, field.name) !== undefined) continue;
     const standIn = findStandIn(object, shape, field);
     if (standIn) standIns = [...(standIns ?? []), standIn];
     walk.path.push(field.name);

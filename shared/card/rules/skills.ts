@@ -28,6 +28,8 @@ export const skillIdUnique: Rule = {
   },
 };
 
+const cardModes = ['defaultInputModes', 'defaultOutputModes'];
+const skillModes = ['inputModes', 'outputModes'];
 const mediaType = /^[\w*][\w!#$&^.+*-]*\/[\w*][\w!#$&^.+*-]*\s*(;|$)/;
 
 /** What a short name may have meant. Only `text` is sure enough to be repaired. */
@@ -52,21 +54,23 @@ export const mediaTypes: Rule = {
   check({ owners }) {
     const faults: Fault[] = [];
     for (const { owner, path } of owners) {
-      for (const name of path.length > 0
-        ? ['inputModes', 'outputModes']
-        : ['defaultInputModes', 'defaultOutputModes']) {
+      for (const name of path.length > 0 ? skillModes : cardModes) {
         const key = keyOf(owner, name);
-        for (const [index, mode] of asArray(owner[key]).entries()) {
-          if (typeof mode !== 'string' || mediaType.test(mode)) continue;
-          faults.push({
-            path: [...path, key, index],
-            message: `${quote(mode)} is not a media type.`,
-            fix: `Write a media type, such as "${suggestions.get(mode.toLowerCase()) ?? 'text/plain'}".`,
-            repair: mode === 'text' ? { kind: 'set', value: 'text/plain' } : undefined,
-          });
-        }
+        asArray(owner[key]).forEach((mode, index) => {
+          if (typeof mode === 'string' && !mediaType.test(mode))
+            faults.push(notMediaType(mode, [...path, key, index]));
+        });
       }
     }
     return faults;
   },
 };
+
+function notMediaType(mode: string, path: Fault['path']): Fault {
+  return {
+    path,
+    message: `${quote(mode)} is not a media type.`,
+    fix: `Write a media type, such as "${suggestions.get(mode.toLowerCase()) ?? 'text/plain'}".`,
+    repair: mode === 'text' ? { kind: 'set', value: 'text/plain' } : undefined,
+  };
+}

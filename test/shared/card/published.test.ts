@@ -28,6 +28,7 @@ describe.skipIf(!hasPublishedCards)('published cards (skipped where their folder
     expect(filesWhere('invalid', (errors) => errors.length === 0)).toEqual([]);
   });
 
+  // The label is a schema's verdict, so such a card may still break a rule of the prose, such as iface-preferred.
   test('none labelled valid gets an error about its structure', () => {
     expect(
       filesWhere('valid', (errors) => errors.some(({ rule }) => /^card-(json|required|types)$/.test(rule))),

@@ -79,6 +79,12 @@ test('a card signed as served, defaults and all, verifies with a warning', async
   });
 });
 
+test("given the card's text, the finding has a line and a column", async () => {
+  const card = { signatures: (await sign(card10())).signatures };
+  const { findings } = await verifyCard(card, { keys, text: JSON.stringify(card, null, 2) });
+  expect(findings).toMatchObject([{ pointer: '/signatures', line: 2, column: 3 }]);
+});
+
 describe('keys', () => {
   test('may be a JWK Set, a PEM file saved on Windows, or a private JWK', async () => {
     const pem = (await exportSPKI(pair.publicKey)).replaceAll('\n', '\r\n');
