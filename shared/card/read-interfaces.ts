@@ -27,7 +27,7 @@ const bindingAliases = new Map<string, Binding>([
 /** Keys of `endpoints` that name no binding, and so mean the default one. */
 const plainEndpointKey = /^(https?|httpstreaming|httppolling|a2a|rpc|default|url)$/;
 
-export function coreBinding(name: string): Binding | undefined {
+function coreBinding(name: string): Binding | undefined {
   return bindingAliases.get(squash(name));
 }
 

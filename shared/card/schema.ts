@@ -132,7 +132,7 @@ export const interfaceShape = shape('interface', {
   transport: { ...requiredText, versions: before10, counterpart: 'protocolBinding' },
 });
 
-export const providerShape = shape('provider', {
+const providerShape = shape('provider', {
   organization: requiredText,
   url: { ...text, required: since02 },
 });

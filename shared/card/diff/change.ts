@@ -31,7 +31,7 @@ export function stableJson(value: unknown): string | undefined {
   );
 }
 
-export function show(value: unknown): string {
+function show(value: unknown): string {
   return excerpt(JSON.stringify(value) ?? 'nothing', 80);
 }
 
