@@ -41,6 +41,7 @@ function eventBuses(): ExecutionEventBusManager {
 export class MockRequestHandler extends DefaultRequestHandler {
   readonly #card: AgentCard;
   readonly #tasks: RecentTasks;
+  readonly #webhooks: Webhooks;
 
   constructor(card: AgentCard, executor: MockExecutor) {
     const buses = eventBuses();
@@ -53,10 +54,12 @@ export class MockRequestHandler extends DefaultRequestHandler {
     super(card, tasks, executor, buses, webhooks, webhooks);
     this.#card = card;
     this.#tasks = tasks;
+    this.#webhooks = webhooks;
   }
 
   close(): void {
     this.#tasks.clear();
+    this.#webhooks.close();
   }
 
   override sendMessage(request: SendMessageRequest, context: ServerCallContext) {

@@ -1,5 +1,4 @@
 import { randomUUID } from 'node:crypto';
-import { request } from 'node:http';
 import type { StreamResponse, Task, TaskPushNotificationConfig } from '@a2a-js/sdk';
 import { V03PushNotificationSerializer } from '@a2a-js/sdk/compat/v0_3/server';
 import { RequestMalformedError } from '@a2a-js/sdk/errors';
@@ -10,10 +9,15 @@ import {
   type ServerCallContext,
   V1PushNotificationSerializer,
 } from '@a2a-js/sdk/server';
+import { Net } from '#main/net/net';
+import type { HeaderList } from '#shared/api/traffic';
 import { isWebUrl } from '#shared/url';
 
 const maxPerTask = 10;
 const timeoutMs = 5000;
+const replyBytes = 1024 * 1024;
+
+const ignore = () => {};
 
 interface Webhook {
   config: TaskPushNotificationConfig;
@@ -34,6 +38,10 @@ export function checkWebhook(config: TaskPushNotificationConfig): void {
  */
 export class Webhooks implements PushNotificationStore, PushNotificationSender {
   readonly #byTask = new Map<string, Map<string, Webhook>>();
+  /** These are the agent's requests, not the user's, so no workspace records them. */
+  readonly #net = new Net({
+    begin: () => ({ startedAt: Date.now(), respond: ignore, append: ignore, end: ignore }),
+  });
 
   async save(taskId: string, context: ServerCallContext, config: TaskPushNotificationConfig): Promise<void> {
     checkWebhook(config);
@@ -72,37 +80,47 @@ export class Webhooks implements PushNotificationStore, PushNotificationSender {
   async send(event: StreamResponse, _context: ServerCallContext, task?: Task): Promise<void> {
     for (const webhook of task ? this.#of(task.id) : []) {
       webhook.delivery = webhook.delivery
-        .then(() => deliver(webhook, event, task))
+        .then(() => this.#deliver(webhook, event, task))
         // A receiver that is down misses the event. That is no fault of the task (§4.3.3).
-        .catch(() => {});
+        .catch(ignore);
     }
+  }
+
+  close(): void {
+    this.#net.close();
   }
 
   #of(taskId: string): Webhook[] {
     return [...(this.#byTask.get(taskId)?.values() ?? [])];
   }
-}
 
-async function deliver({ config, serializer, removal }: Webhook, event: StreamResponse, task?: Task) {
-  if (removal.signal.aborted) return;
-  const { body, contentType } = serializer.serialize(event, task);
-  const { url, token, authentication } = config;
-  const headers: Record<string, string> = { 'Content-Type': contentType };
-  if (token) headers['X-A2A-Notification-Token'] = token;
-  if (authentication?.credentials)
-    headers.Authorization = `${authentication.scheme} ${authentication.credentials}`;
-  await new Promise((resolve, reject) => {
-    const call = request(url, {
+  async #deliver(
+    { config, serializer, removal }: Webhook,
+    event: StreamResponse,
+    task?: Task,
+  ): Promise<void> {
+    if (removal.signal.aborted) return;
+    const { body, contentType } = serializer.serialize(event, task);
+    await this.#net.read({
+      purpose: { label: 'Push notification' },
+      kind: 'write',
       method: 'POST',
-      headers,
-      agent: false,
-      timeout: timeoutMs,
+      url: config.url,
+      headers: [['Content-Type', contentType]],
+      body: Buffer.from(body),
+      credentials: { origin: new URL(config.url).origin, headers: proofOfSender(config) },
+      timeout: { ms: timeoutMs, of: 'whole' },
+      limit: { bytes: replyBytes, of: "a webhook's reply" },
       signal: removal.signal,
     });
-    call
-      .on('timeout', () => call.destroy())
-      .on('error', reject)
-      .on('close', resolve)
-      .end(body);
-  });
+  }
+}
+
+function proofOfSender({ token, authentication }: TaskPushNotificationConfig): HeaderList {
+  const headers: HeaderList = [];
+  if (token) headers.push(['X-A2A-Notification-Token', token]);
+  if (authentication?.credentials) {
+    headers.push(['Authorization', `${authentication.scheme} ${authentication.credentials}`]);
+  }
+  return headers;
 }
