@@ -2,7 +2,6 @@
 
 import asyncio
 
-import grpc
 import httpx
 from a2a.grpc import a2a_pb2_grpc
 from a2a.server.apps import A2ARESTFastAPIApplication, A2AStarletteApplication
@@ -10,7 +9,7 @@ from a2a.server.request_handlers import DefaultRequestHandler, GrpcHandler
 from a2a.server.tasks import BasePushNotificationSender, InMemoryPushNotificationConfigStore, InMemoryTaskStore
 from a2a.types import AgentCapabilities, AgentCard, AgentInterface, AgentSkill, Part, TextPart
 from a2a.utils import new_task
-from skills import CARD, SKILL, Skills, listen, serve
+from skills import CARD, SKILL, Servers, Skills
 
 
 class LegacySkills(Skills):
@@ -19,14 +18,11 @@ class LegacySkills(Skills):
 
 
 async def main():
-    listener, origin = listen()
-    grpc_server = grpc.aio.server()
-    grpc_port = grpc_server.add_insecure_port('127.0.0.1:0')
-    addresses = {'JSONRPC': f'{origin}/jsonrpc', 'HTTP+JSON': f'{origin}/rest', 'GRPC': f'127.0.0.1:{grpc_port}'}
+    servers = Servers()
     card = AgentCard(
         name='Python 0.3 agent',
-        url=addresses['JSONRPC'],
-        additional_interfaces=[AgentInterface(url=url, transport=binding) for binding, url in addresses.items()],
+        url=servers.addresses['JSONRPC'],
+        additional_interfaces=[AgentInterface(url=url, transport=binding) for binding, url in servers.addresses.items()],
         capabilities=AgentCapabilities(streaming=True, push_notifications=True),
         skills=[AgentSkill(**SKILL)],
         **CARD,
@@ -39,10 +35,10 @@ async def main():
         push_sender=BasePushNotificationSender(httpx.AsyncClient(trust_env=False), push_configs),
     )
 
-    a2a_pb2_grpc.add_A2AServiceServicer_to_server(GrpcHandler(card, handler), grpc_server)
+    a2a_pb2_grpc.add_A2AServiceServicer_to_server(GrpcHandler(card, handler), servers.grpc)
     app = A2AStarletteApplication(card, handler).build(rpc_url='/jsonrpc')
     app.mount('/rest', A2ARESTFastAPIApplication(card, handler).build())
-    await serve(app, listener, origin, grpc_server)
+    await servers.serve(app)
 
 
 asyncio.run(main())

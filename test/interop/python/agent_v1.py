@@ -3,7 +3,6 @@
 import asyncio
 import sys
 
-import grpc
 import httpx
 from a2a.compat.v0_3 import a2a_v0_3_pb2_grpc
 from a2a.compat.v0_3.grpc_handler import CompatGrpcHandler
@@ -12,21 +11,18 @@ from a2a.server.request_handlers import DefaultRequestHandler, GrpcHandler
 from a2a.server.routes import create_agent_card_routes, create_jsonrpc_routes, create_rest_routes
 from a2a.server.tasks import BasePushNotificationSender, InMemoryPushNotificationConfigStore, InMemoryTaskStore
 from a2a.types import AgentCapabilities, AgentCard, AgentInterface, AgentSkill, Part, a2a_pb2_grpc
-from skills import CARD, SKILL, Skills, listen, serve
+from skills import CARD, SKILL, Servers, Skills
 from starlette.applications import Starlette
 
 
 async def main(compat):
-    listener, origin = listen()
-    grpc_server = grpc.aio.server()
-    grpc_port = grpc_server.add_insecure_port('127.0.0.1:0')
-    addresses = {'JSONRPC': f'{origin}/jsonrpc', 'HTTP+JSON': f'{origin}/rest', 'GRPC': f'127.0.0.1:{grpc_port}'}
+    servers = Servers()
     card = AgentCard(
         name='Python 1.x agent',
         supported_interfaces=[
             AgentInterface(url=url, protocol_binding=binding, protocol_version=version)
             for version in (['1.0', '0.3'] if compat else ['1.0'])
-            for binding, url in addresses.items()
+            for binding, url in servers.addresses.items()
         ],
         capabilities=AgentCapabilities(streaming=True, push_notifications=True),
         skills=[AgentSkill(**SKILL)],
@@ -41,15 +37,15 @@ async def main(compat):
         push_sender=BasePushNotificationSender(httpx.AsyncClient(trust_env=False), push_configs),
     )
 
-    a2a_pb2_grpc.add_A2AServiceServicer_to_server(GrpcHandler(handler), grpc_server)
+    a2a_pb2_grpc.add_A2AServiceServicer_to_server(GrpcHandler(handler), servers.grpc)
     if compat:
-        a2a_v0_3_pb2_grpc.add_A2AServiceServicer_to_server(CompatGrpcHandler(handler), grpc_server)
+        a2a_v0_3_pb2_grpc.add_A2AServiceServicer_to_server(CompatGrpcHandler(handler), servers.grpc)
     routes = [
         *create_agent_card_routes(card),
         *create_jsonrpc_routes(handler, '/jsonrpc', enable_v0_3_compat=compat),
         *create_rest_routes(handler, path_prefix='/rest', enable_v0_3_compat=compat),
     ]
-    await serve(Starlette(routes=routes), listener, origin, grpc_server)
+    await servers.serve(Starlette(routes=routes))
 
 
 asyncio.run(main(compat='--compat' in sys.argv))

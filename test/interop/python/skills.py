@@ -6,6 +6,7 @@ import socket
 import sys
 import uuid
 
+import grpc
 import uvicorn
 from a2a.server.agent_execution import AgentExecutor
 from a2a.server.tasks import TaskUpdater
@@ -69,19 +70,27 @@ class Skills(AgentExecutor):
         await updater.complete()
 
 
-def listen():
-    """A socket on a free loopback port, and its origin. The card needs that before the server starts."""
-    listener = socket.create_server(('127.0.0.1', 0))
-    return listener, f'http://127.0.0.1:{listener.getsockname()[1]}'
+class Servers:
+    """HTTP and gRPC on free loopback ports. They bind first, because the card needs their addresses."""
 
+    def __init__(self):
+        self.socket = socket.create_server(('127.0.0.1', 0))
+        self.origin = f'http://127.0.0.1:{self.socket.getsockname()[1]}'
+        self.grpc = grpc.aio.server()
+        grpc_port = self.grpc.add_insecure_port('127.0.0.1:0')
+        self.addresses = {
+            'JSONRPC': f'{self.origin}/jsonrpc',
+            'HTTP+JSON': f'{self.origin}/rest',
+            'GRPC': f'127.0.0.1:{grpc_port}',
+        }
 
-async def serve(app, listener, origin, grpc_server):
-    """Prints the origin, then serves until standard input closes, so no agent outlives a killed test run."""
-    await grpc_server.start()
-    server = uvicorn.Server(uvicorn.Config(app, log_level='warning', timeout_graceful_shutdown=1))
-    serving = asyncio.create_task(server.serve([listener]))
-    print(origin, flush=True)
-    await asyncio.to_thread(sys.stdin.read)
-    server.should_exit = True
-    await grpc_server.stop(0)
-    await serving
+    async def serve(self, app):
+        """Prints the origin, then serves until standard input closes, so no agent outlives a killed test run."""
+        await self.grpc.start()
+        http = uvicorn.Server(uvicorn.Config(app, log_level='warning', timeout_graceful_shutdown=1))
+        serving = asyncio.create_task(http.serve([self.socket]))
+        print(self.origin, flush=True)
+        await asyncio.to_thread(sys.stdin.read)
+        http.should_exit = True
+        await self.grpc.stop(0)
+        await serving

@@ -29,7 +29,7 @@ const operations = {
   subscribe: ['SubscribeToTask', 'tasks/resubscribe', 'taskSubscription', 'GET /tasks/ID:subscribe'],
 };
 
-export async function* readEvents(response) {
+async function* readEvents(response) {
   if (!response.headers.get('content-type')?.startsWith('text/event-stream')) {
     yield await response.json();
     return;
