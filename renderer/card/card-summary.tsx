@@ -94,7 +94,7 @@ function Overview({ agent }: { agent: Agent }) {
         ['Capabilities', <CapabilityList key="capabilities" capabilities={card.capabilities} />],
         ['Input modes', inputModes.length > 0 && <Badges key="input" names={inputModes} />],
         ['Output modes', outputModes.length > 0 && <Badges key="output" names={outputModes} />],
-        ['Credentials', describeRequirements(card.security) || 'None required'],
+        ['Credentials', describeRequirements(card.security) || 'None declared as required'],
         ['Signed', signatureCount > 0 && `${plural(signatureCount, 'signature')}, not verified`],
         ['Source', sourceLabel(agent.source)],
         ['Last read', formatTime(agent.refreshedAt)],
@@ -105,6 +105,8 @@ function Overview({ agent }: { agent: Agent }) {
 
 export function CardSummary({ agent, onLocate }: { agent: Agent; onLocate(pointer: string): void }) {
   const { card, findings, refreshProblem } = agent;
+  const faults = findings.filter(({ level }) => level !== 'info');
+  const notes = findings.filter(({ level }) => level === 'info');
   return (
     <Page label="Card">
       {refreshProblem && (
@@ -122,9 +124,12 @@ export function CardSummary({ agent, onLocate }: { agent: Agent; onLocate(pointe
         )}
         <Overview agent={agent} />
       </div>
-      <Section title="Findings" count={findings.length}>
-        <Findings findings={findings} onLocate={onLocate} />
+      <Section title="Findings" count={faults.length}>
+        <Findings findings={faults} onLocate={onLocate} />
       </Section>
+      <ListSection title="Skills" items={card.skills}>
+        {(skill) => <SkillView agentId={agent.id} skill={skill} />}
+      </ListSection>
       <ListSection title="Interfaces" items={card.interfaces}>
         {(offered) => (
           <div className="flex flex-wrap items-center gap-x-2 px-3 py-1.5">
@@ -134,9 +139,6 @@ export function CardSummary({ agent, onLocate }: { agent: Agent; onLocate(pointe
             {isSameEndpoint(agent.endpoint, offered) && <Badge tone="accent">in use</Badge>}
           </div>
         )}
-      </ListSection>
-      <ListSection title="Skills" items={card.skills}>
-        {(skill) => <SkillView agentId={agent.id} skill={skill} />}
       </ListSection>
       <ListSection title="Security schemes" items={card.securitySchemes}>
         {(scheme) => <SchemeView scheme={scheme} />}
@@ -148,6 +150,9 @@ export function CardSummary({ agent, onLocate }: { agent: Agent; onLocate(pointe
         <JsonBlock label="Other capabilities" value={card.capabilities.other} />
       )}
       {card.metadata && <JsonBlock label="Metadata" value={card.metadata} />}
+      <Section title="Notes" count={notes.length}>
+        <Findings findings={notes} onLocate={onLocate} />
+      </Section>
     </Page>
   );
 }

@@ -115,7 +115,7 @@ export function Composer({ agent, conversationId }: { agent: Agent; conversation
           />
           <IconButton label="Attach by URL" icon={Link} onClick={askForFileUrl} />
           <IconButton
-            label="JSON data"
+            label={data === undefined ? 'Attach JSON data' : 'Remove the JSON data'}
             icon={Braces}
             aria-pressed={data !== undefined}
             onClick={() => editDraft(agent.id, { data: data === undefined ? '' : undefined })}

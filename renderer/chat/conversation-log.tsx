@@ -4,6 +4,7 @@ import { useEffect } from 'react';
 import type { Agent } from '#shared/api/agents';
 import { plural } from '#shared/format';
 import { onChange } from '../api/client';
+import { showConversation } from '../shell/navigation';
 import { Button } from '../ui/button';
 import { Empty, Pending } from '../ui/states';
 import { noContent } from './compose';
@@ -34,6 +35,11 @@ export function ConversationLog({ agent, conversationId, selectedId }: Props) {
     void readTurns(conversationId);
     return onChange([], () => readTurns(conversationId));
   }, [conversationId]);
+  // The conversation that was remembered may have been deleted since.
+  const gone = thread?.turnIds.length === 0 && (thread.problem?.code ?? 'not-found') === 'not-found';
+  useEffect(() => {
+    if (gone) showConversation(agent.id, 'new');
+  }, [gone, agent.id]);
   useEffect(() => {
     if (lastId) setFollowing(true);
   }, [lastId, setFollowing]);

@@ -57,7 +57,9 @@ function CandidateView({ candidate, offered }: { candidate: Candidate; offered: 
         <div className="flex flex-col gap-3 p-4">
           <div className="flex items-center gap-2">
             <h2 className="truncate text-lg font-semibold">{card.name || 'Unnamed agent'}</h2>
-            {card.version && <span className="truncate text-sm text-muted">{card.version}</span>}
+            {card.version && (
+              <span className="max-w-24 shrink-0 truncate text-sm text-muted">{card.version}</span>
+            )}
             {offered && <Badge tone="warn">another agent</Badge>}
           </div>
           {card.description && (

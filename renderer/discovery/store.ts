@@ -2,17 +2,20 @@ import { create } from 'zustand';
 import type { Preview } from '#shared/api/agents';
 import { limits } from '#shared/limits';
 import { Failure, toProblem } from '#shared/problem';
+import { parseAddress } from '#shared/url';
 import { call, newId, onEvent } from '../api/client';
 import { onWorkspaceChange, showAgent, showPage } from '../shell/navigation';
 import { readBase64 } from '../ui/files';
 import { requestFocus } from '../ui/focus';
-import { report } from '../ui/toast';
-import { blankHeaders, type HeadersForm, readHeaders } from './headers';
+import { report, toast } from '../ui/toast';
+import { blankHeaders, type HeadersForm, isBlank, readHeaders } from './headers';
 
 interface Discovery {
   url: string;
   headers: HeadersForm;
   headersOpen: boolean;
+  /** Where these headers have been sent. They go nowhere else until they are edited. */
+  headersOrigin?: string;
   /** The address or the file that the preview is of. */
   subject: string;
   /** Set while the search runs. */
@@ -52,8 +55,21 @@ export function dismiss() {
   showPage(undefined);
 }
 
+function headersFor(url: string): HeadersForm {
+  const { headers, headersOrigin } = useDiscovery.getState();
+  const origin = parseAddress(url)?.origin;
+  if (!origin || isBlank(headers)) return headers;
+  if (headersOrigin === undefined || headersOrigin === origin) {
+    useDiscovery.setState({ headersOrigin: origin });
+    return headers;
+  }
+  toast({ message: 'The card headers are cleared.', hint: `They were entered for ${headersOrigin}.` });
+  useDiscovery.setState({ headers: blankHeaders });
+  return blankHeaders;
+}
+
 export async function discover() {
-  const { url, headers, unverifiedUrl } = useDiscovery.getState();
+  const { url, unverifiedUrl } = useDiscovery.getState();
   if (url.trim() === '') return requestFocus('url');
   const jobId = newId();
   showPreview(url.trim(), start.preview, jobId);
@@ -62,7 +78,7 @@ export async function discover() {
     const skipTlsVerification = url === unverifiedUrl || undefined;
     preview = await call('discovery.fromUrl', {
       url,
-      cardHeaders: readHeaders(headers),
+      cardHeaders: readHeaders(headersFor(url)),
       skipTlsVerification,
       jobId,
     });
@@ -89,9 +105,8 @@ export function previewTyped(subject: string, preview: Preview) {
 }
 
 export async function add(token: string, name: string) {
-  const { url, subject } = useDiscovery.getState();
   const agent = await call('agents.add', { token, name: name.trim() || undefined });
   showAgent(agent.id, 'card');
-  // The headers were for this agent, and must not go to the next address that is typed.
-  if (useDiscovery.getState().url === url && url.trim() === subject) useDiscovery.setState(start, true);
+  const { url, subject } = useDiscovery.getState();
+  if (url.trim() === subject) useDiscovery.setState(start, true);
 }

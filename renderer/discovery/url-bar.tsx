@@ -54,7 +54,10 @@ export function UrlBar() {
               title="Card headers"
               text="They go only with fetching the card, never with calls. Their values are kept in the keychain."
             >
-              <HeadersEditor value={headers} onChange={(form) => useDiscovery.setState({ headers: form })} />
+              <HeadersEditor
+                value={headers}
+                onChange={(form) => useDiscovery.setState({ headers: form, headersOrigin: undefined })}
+              />
               <div className="flex items-center justify-between gap-3 pt-1">
                 <p className="text-sm text-muted">Blank keeps the saved headers, and {'{}'} clears them.</p>
                 <Button type="submit">Fetch the card</Button>

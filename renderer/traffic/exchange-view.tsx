@@ -70,11 +70,11 @@ function Loaded({ at }: { at: WireRef }) {
   ];
   return (
     <>
-      <div className="flex shrink-0 flex-col gap-1 px-3 pt-2.5 pb-0.5">
+      <div className="@container flex shrink-0 flex-col gap-1 px-3 pt-2.5 pb-0.5">
         <div className="flex items-center gap-2">
           <ExchangeStatus exchange={exchange} />
           <h2 className="truncate font-medium">{purpose.label}</h2>
-          <span className="ml-auto shrink-10 truncate text-sm text-muted">
+          <span className="ml-auto hidden shrink-0 text-sm text-muted @sm:block">
             {[
               purpose.protocol && protocolLabel(purpose.protocol),
               timing.end !== undefined && formatDuration(timing.end),

@@ -56,7 +56,7 @@ export function WireView({ title, fileName, data, highlight, readWhole, children
     <>
       <Toolbar>
         <span className="shrink-0 font-medium">{title}</span>
-        <span className="flex-1 truncate text-muted">{formatBytes(data.size)}</span>
+        <span className="invisible flex-1 truncate text-muted @xs:visible">{formatBytes(data.size)}</span>
         {pretty && <Segmented label="Format" items={modes} value={mode} onChange={setMode} />}
         <span className="flex">
           <CopyButton label="Copy" text={() => text} />

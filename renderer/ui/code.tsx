@@ -30,7 +30,8 @@ export function JsonEditor({ className = 'h-20', ...props }: CodeProps & { class
   );
 }
 
-const shortLength = 1500;
+const shortLength = 1000;
+const shortLines = 12;
 const jsonToken = /("[^"\\]*(?:\\.[^"\\]*)*":?|[\w.+-]+)/;
 
 function tokenClass(token: string): string {
@@ -42,12 +43,13 @@ function tokenClass(token: string): string {
 export function JsonBlock({ label, value }: { label: string; value: unknown }) {
   const text = useMemo(() => JSON.stringify(value, null, 2) ?? 'null', [value]);
   const [open, setOpen] = useState(false);
-  const pieces = text.slice(0, shortLength).split(jsonToken);
+  const start = text.slice(0, shortLength).split('\n', shortLines).join('\n');
+  const isLong = start.length < text.length;
   return (
     <div className="overflow-hidden rounded-lg border bg-sunken">
       <div className="flex h-7 items-center border-b pr-0.5 pl-3 text-sm text-muted">
         <span className="flex-1 truncate">{label}</span>
-        {text.length > shortLength && (
+        {isLong && (
           <Button small variant="ghost" onClick={() => setOpen(!open)}>
             {open ? 'Show less' : 'Show all'}
           </Button>
@@ -60,12 +62,12 @@ export function JsonBlock({ label, value }: { label: string; value: unknown }) {
         </div>
       ) : (
         <pre className="wire px-3 py-2 leading-4.5 wrap-anywhere whitespace-pre-wrap">
-          {pieces.map((piece, index) => (
+          {start.split(jsonToken).map((piece, index) => (
             <span key={index} className={index % 2 ? tokenClass(piece) : undefined}>
               {piece}
             </span>
           ))}
-          {text.length > shortLength && '…'}
+          {isLong && ' …'}
         </pre>
       )}
     </div>

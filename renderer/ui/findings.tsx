@@ -20,9 +20,9 @@ interface Props {
 
 function FindingRow({ finding, onLocate }: { finding: Finding } & Pick<Props, 'onLocate'>) {
   const inspect = use(InspectContext);
-  const { level, pointer, line, exchangeId, frame, count = 1 } = finding;
+  const { level, pointer, exchangeId, frame, count = 1 } = finding;
   const { Icon, colour } = levels[level];
-  const place = [pointer || 'The whole card', line && `line ${line}`].filter(Boolean).join(', ');
+
   return (
     <div className="flex gap-2.5 px-3 py-2">
       <Icon role="img" aria-label={level} className={clsx('mt-0.75', colour)} />
@@ -35,9 +35,10 @@ function FindingRow({ finding, onLocate }: { finding: Finding } & Pick<Props, 'o
           {count > 1 && <span>{plural(count, 'time')}</span>}
           {onLocate && pointer !== undefined && (
             <button type="button" className="link text-left" onClick={() => onLocate(pointer)}>
-              {place}
+              {pointer || 'The whole card'}
             </button>
           )}
+          {!onLocate && pointer && <span>{pointer}</span>}
           {inspect && exchangeId !== undefined && (
             <button type="button" className="link" onClick={() => inspect({ exchangeId, frame, pointer })}>
               Show the bytes

@@ -68,7 +68,9 @@ export function Split({
 
 export function Toolbar({ children }: { children: ReactNode }) {
   return (
-    <div className="flex h-9 shrink-0 items-center gap-1.5 border-b pr-1.5 pl-3 text-sm">{children}</div>
+    <div className="@container flex h-9 shrink-0 items-center gap-1.5 border-b pr-1.5 pl-3 text-sm">
+      {children}
+    </div>
   );
 }
 

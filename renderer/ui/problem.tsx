@@ -21,15 +21,17 @@ export function ProblemView({ problem: { message, hint, remedies, exchangeId }, 
     <div
       role={warning ? 'status' : 'alert'}
       className={clsx(
-        'flex gap-2.5 rounded-lg border px-3 py-2',
+        'flex gap-2.5 rounded-lg border px-3 py-2.5',
         warning ? 'border-warn/25 bg-warn-soft' : 'border-bad/25 bg-bad-soft',
       )}
     >
       <Icon className={clsx('mt-0.75', warning ? 'text-warn' : 'text-bad')} />
-      <div className="min-w-0 flex-1 wrap-anywhere">
-        <p className="font-medium whitespace-pre-line">{message}</p>
-        {hint && <p className="text-muted">{hint}</p>}
-        <div className="mt-2 mb-0.5 flex flex-wrap gap-1.5 empty:hidden">
+      <div className="flex min-w-0 flex-1 flex-wrap items-start justify-between gap-x-4 gap-y-2">
+        <div className="min-w-0 wrap-anywhere">
+          <p className="font-medium whitespace-pre-line">{message}</p>
+          {hint && <p className="text-muted">{hint}</p>}
+        </div>
+        <div className="-my-0.5 flex max-w-full flex-wrap gap-1.5 empty:hidden">
           {applyRemedy &&
             remedies?.map((remedy) => (
               <Button small key={remedy.label} onClick={() => applyRemedy(remedy)}>

@@ -1,0 +1,69 @@
+import type { Page } from '@playwright/test';
+import { closeServers } from '../support/agents';
+import { test as base, expect } from './support/fixtures';
+import { cli, startNode } from './support/host-process.js';
+
+export { expect };
+
+/** What a user does in the window. Names match by substring, as they do in outside scripts. */
+function stepsOn(page: Page) {
+  const button = (name) => page.getByRole('button', { name });
+  const field = (name) => page.getByRole('textbox', { name });
+  const tab = (name) => page.getByRole('tab', { name }).click();
+  const log = page.getByRole('log', { name: 'Conversation' });
+
+  async function discover(url) {
+    await field('Agent URL').fill(url);
+    await button('Discover').click();
+  }
+
+  async function add(url) {
+    await discover(url);
+    await button('Add agent').click();
+    await expect(page.getByRole('tab', { name: 'Card', selected: true })).toBeVisible();
+  }
+
+  return {
+    button,
+    field,
+    tab,
+    log,
+    lastTurn: log.getByRole('article').last(),
+    agents: page.getByRole('listbox', { name: 'Agents' }).getByRole('option'),
+    dialog: page.getByRole('dialog'),
+    discover,
+    add,
+    async chatWith(url) {
+      await add(url);
+      await tab('Chat');
+    },
+    async say(text) {
+      await field('Message').fill(text);
+      await button('Send').click();
+    },
+    async pick(menu, item) {
+      await button(menu).first().click();
+      await page.getByRole('menu').getByText(item).first().click();
+    },
+    async search(text) {
+      await page.keyboard.press('ControlOrMeta+k');
+      await page.getByRole('dialog').getByRole('combobox').fill(text);
+    },
+  };
+}
+
+export const test = base.extend<{
+  user: ReturnType<typeof stepsOn>;
+  demo: { url: string; stop(): Promise<unknown> };
+}>({
+  user: async ({ loupe }, use) => {
+    await use(stepsOn(loupe.page));
+    await closeServers();
+  },
+  // biome-ignore lint/correctness/noEmptyPattern: Playwright reads a fixture's needs from this pattern.
+  demo: async ({}, use) => {
+    const mock = startNode([cli, 'mock']);
+    await use({ url: await mock.firstLine(), stop: mock.stop });
+    await mock.stop();
+  },
+});

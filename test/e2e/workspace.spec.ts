@@ -1,0 +1,106 @@
+import { join } from 'node:path';
+import { answerIn, events, startAgent } from '../support/agents';
+import { expect, test } from './steps';
+
+test('with the agent gone, search leads to its card, its chat and its traffic', async ({
+  page,
+  loupe,
+  user,
+}) => {
+  const agent = await startAgent((_, reply) => reply.stream(answerIn('Forty ', 'pomegranates')));
+  await user.chatWith(agent.url);
+  await user.say('Stock?');
+  await expect(user.lastTurn).toContainText('completed');
+  await agent.close();
+  await loupe.restart();
+  await expect(user.agents).toHaveCount(1);
+
+  const hit = (group) => user.dialog.getByRole('group', { name: group }).getByRole('option').first();
+  await user.search('Repeats a message');
+  await hit('Cards').click();
+  await expect(page.getByRole('heading', { name: 'Echo' })).toBeVisible();
+  await user.search('pomegranates');
+  await hit('Chats').click();
+  await expect(user.log).toContainText('Forty pomegranates');
+  await user.search('pomegranates');
+  await hit('Traffic').click();
+  await expect(user.dialog.getByRole('textbox', { name: 'Frame 3' })).toContainText('pomegranates');
+});
+
+test('killing the host in the middle of a stream loses nothing that was shown', async ({ loupe, user }) => {
+  const agent = await startAgent((_, reply) => {
+    let count = 0;
+    reply.emit(events.task('working'));
+    const timer = setInterval(() => reply.emit(events.chunk(`w${count} `, { append: count++ > 0 })), 2);
+    reply.response.on('close', () => clearInterval(timer));
+  });
+  await user.chatWith(agent.url);
+  await user.say('Go');
+  await expect(user.log).toContainText('w100 ');
+  await loupe.kill();
+  const shown = (await user.log.textContent()).match(/w0( w\d+)+/)[0];
+
+  await loupe.restart();
+  await user.tab('Chat');
+  await expect(user.lastTurn).toContainText(shown);
+  await expect(user.lastTurn).toContainText('outcome unknown');
+  expect(agent.calls()).toHaveLength(1);
+});
+
+test('a workspace is copied, a new one starts empty, and a recent one reopens', async ({
+  page,
+  loupe,
+  user,
+}) => {
+  async function withPath(command, name) {
+    const path = join(loupe.home, name);
+    await loupe.choosePath(path);
+    await user.pick(/^Workspace/, command);
+    if (loupe.host === 'desktop') return;
+    await user.field('Path').fill(path);
+    await page.keyboard.press('Enter');
+    await expect(user.dialog).toBeHidden();
+  }
+
+  await user.add((await startAgent(() => {})).url);
+  await withPath('Save a copy', 'copy.loupe');
+  await expect(page.getByText('Saved a copy')).toBeVisible();
+  await withPath('New workspace', 'fresh.loupe');
+  await expect(user.button('Try the demo agent')).toBeVisible();
+  await withPath('Open workspace', 'copy.loupe');
+  await expect(user.agents).toContainText('Test agent');
+  await user.pick(/^Workspace/, 'fresh');
+  await expect(user.button('Try the demo agent')).toBeVisible();
+});
+
+test('pruning deletes the traffic and keeps the chat, and a reload keeps the place', async ({
+  page,
+  user,
+}) => {
+  await user.chatWith((await startAgent((_, reply) => reply.stream(answerIn('Kept')))).url);
+  await user.say('Go');
+  await expect(user.lastTurn).toContainText('completed');
+  await user.button('All traffic').click();
+  await expect(page.getByRole('listbox', { name: 'Exchanges' })).toContainText('SendStreamingMessage');
+  await user.button('Prune').click();
+  await user.dialog.getByRole('combobox').selectOption('All of it');
+  await user.button('Delete traffic').click();
+  await expect(page.getByText('No traffic yet')).toBeVisible();
+  await page.reload();
+  await expect(user.log).toContainText('Kept');
+});
+
+test('a lost connection and a wrong token are each explained', { tag: '@web' }, async ({
+  page,
+  loupe,
+  user,
+}) => {
+  await expect(user.button('Try the demo agent')).toBeVisible();
+  expect(page.url()).not.toContain('token');
+  await page.goto(`${page.url()}?token=wrong`);
+  await expect(page.getByText('Its token is missing or out of date')).toBeVisible();
+  await loupe.restart();
+  await expect(user.button('Try the demo agent')).toBeVisible();
+  await loupe.kill();
+  await expect(page.getByRole('alert')).toContainText('The connection to A2A Loupe is lost');
+});
