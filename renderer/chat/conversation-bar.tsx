@@ -58,6 +58,8 @@ export function ConversationBar({ agentId, conversationId }: { agentId: string; 
         trigger={
           <button
             type="button"
+            role="combobox"
+            aria-expanded={open}
             aria-label="History"
             className="-ml-1 flex h-6 min-w-0 items-center gap-1.5 rounded-md px-2 font-medium hover:bg-hover"
           >

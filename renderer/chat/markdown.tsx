@@ -4,7 +4,7 @@ import ReactMarkdown, { type Components, defaultUrlTransform } from 'react-markd
 import remarkGfm from 'remark-gfm';
 import { Link } from '../ui/layout';
 import { Boundary } from '../ui/states';
-import { type Block, BlockSplitter } from './blocks';
+import { type Block, BlockSplitter, sourceOf } from './blocks';
 
 const isInlineImage = (url: string) => url.startsWith('data:image/');
 const keepUrl = (url: string) => (isInlineImage(url) ? url : defaultUrlTransform(url));
@@ -20,7 +20,7 @@ const components: Components = {
 const plugins = [remarkGfm];
 
 /** In a fast stream a block passes through the view sooner than this, and is not worth parsing. */
-const settleMs = 60;
+const settleMs = 120;
 
 /** Whether an element has stayed near the view. It stays true, so that what was read does not move. */
 function useHasBeenNear(initially: boolean) {
@@ -48,17 +48,15 @@ function useHasBeenNear(initially: boolean) {
 
 const shortLength = 1000;
 
+/** Lists and quotes nested this deep take the parser seconds, so such a block stays plain. */
+const deepNesting = /^(?:[ \t]*(?:>|[-*+] |\d+[.)] )){24}/m;
+
 function estimateHeight(text: string): number {
   return Math.round(Math.max(text.length / 90, text.split('\n').length) * 20);
 }
 
-const BlockView = memo(function BlockView({
-  block: { text, fence },
-  first,
-}: {
-  block: Block;
-  first: boolean;
-}) {
+const BlockView = memo(function BlockView({ block, first }: { block: Block; first: boolean }) {
+  const { text, fence } = block;
   const [ref, near] = useHasBeenNear(first && text.length < shortLength);
   const plain = <div className={clsx('whitespace-pre-wrap', fence && 'wire')}>{text}</div>;
   return (
@@ -71,10 +69,10 @@ const BlockView = memo(function BlockView({
           : { contentVisibility: 'auto', containIntrinsicHeight: `auto ${estimateHeight(text)}px` }
       }
     >
-      {near ? (
+      {near && !deepNesting.test(text) ? (
         <Boundary fallback={plain}>
           <ReactMarkdown remarkPlugins={plugins} components={components} urlTransform={keepUrl}>
-            {fence ? `${fence}\n${text}` : text}
+            {sourceOf(block)}
           </ReactMarkdown>
           {/* Markdown drops the space at a cut, and the words on either side must stay apart. */}
           {text.endsWith(' ') && ' '}

@@ -42,11 +42,17 @@ function Stream({ exchange, at }: { exchange: Exchange; at: WireRef }) {
   const [picked, setPicked] = useState<{ after: WireRef; index: number }>();
   const index = picked?.after === at ? picked.index : (at.frame ?? 0);
   const paging = usePaging();
-  const frames = useQuery(
-    'traffic.frames',
-    { exchangeId: exchange.id, ...paging.range },
-    exchange.open ? ['traffic'] : [],
-  );
+  // Frames never change, so a stretch is read again only while it is still filling.
+  const { offset, limit } = paging.range;
+  const stretch = useQuery('traffic.frames', {
+    exchangeId: exchange.id,
+    offset,
+    limit: Math.max(1, Math.min(limit, exchange.frameCount - offset)),
+  });
+  const frames = {
+    ...stretch,
+    data: stretch.data && { items: stretch.data.items, total: exchange.frameCount },
+  };
   const list = (
     <PagedList
       label="Frames"

@@ -51,7 +51,7 @@ export function WorkspaceMenu({ name }: { name: string }) {
       trigger={
         <button
           type="button"
-          aria-label="Workspace"
+          aria-label={`Workspace: ${name}`}
           className="flex h-8 w-fit max-w-full items-center gap-2 rounded-md px-1.5 font-semibold hover:bg-hover aria-expanded:bg-active"
         >
           <img src={icon} alt="" className="size-5" />

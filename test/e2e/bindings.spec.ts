@@ -32,6 +32,7 @@ for (const { label, line, request } of pairs) {
       await expect(user.lastTurn).toContainText(`ask you a question.completed${label}`);
       const traffic = page.getByRole('complementary');
       await expect(traffic.getByText(line)).toBeVisible();
+      await expect(traffic.getByText(/^(200|OK)$/)).toBeVisible();
       await traffic.getByRole('listbox', { name: 'Frames' }).press('End');
       await expect(traffic.getByRole('textbox', { name: 'Frame' })).toContainText(/completed/i);
       await user.tab('Request');

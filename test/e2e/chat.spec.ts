@@ -1,4 +1,5 @@
 import { readFile } from 'node:fs/promises';
+import { limits } from '../../shared/limits';
 import { answerIn, cardFor, events, startAgent, startServer } from '../support/agents';
 import { expect, test } from './steps';
 
@@ -20,6 +21,33 @@ test('images show inline, files save as they were sent, and data shows as JSON',
   await user.lastTurn.getByRole('button', { name: 'Save' }).nth(1).click();
   const download = await saving;
   expect(await readFile(await download.path())).toEqual(buffer);
+});
+
+test('files attach by drop and by paste, and one past the limit is refused by name', async ({
+  page,
+  user,
+}) => {
+  await user.chatWith((await startAgent(() => {})).url);
+  await user.field('Message').evaluate((field) => {
+    const holding = (name, size) => {
+      const transfer = new DataTransfer();
+      transfer.items.add(new File([new Uint8Array(size)], name));
+      return transfer;
+    };
+    const init = { bubbles: true, cancelable: true };
+    field.dispatchEvent(new DragEvent('drop', { ...init, dataTransfer: holding('dropped.txt', 3) }));
+    field.dispatchEvent(new ClipboardEvent('paste', { ...init, clipboardData: holding('pasted.png', 3) }));
+  });
+  const attachments = page.getByRole('list', { name: 'Attachments' }).getByRole('listitem');
+  await expect(attachments).toHaveCount(2);
+
+  await user.field('Message').evaluate((field, size) => {
+    const dataTransfer = new DataTransfer();
+    dataTransfer.items.add(new File([new Uint8Array(size)], 'huge.iso'));
+    field.dispatchEvent(new DragEvent('drop', { bubbles: true, cancelable: true, dataTransfer }));
+  }, limits.attachmentBytes + 1);
+  await expect(page.getByRole('alert')).toContainText('huge.iso is larger than the limit of 64 MiB');
+  await expect(attachments).toHaveCount(2);
 });
 
 test('Stop cancels a task, whose progress shows apart from the answer', async ({ page, user, demo }) => {
@@ -95,7 +123,7 @@ test('two agents stream at once, and each keeps its draft and its conversations'
 
   await user.button('New conversation').click();
   await expect(user.log).toBeEmpty();
-  await user.button('History').click();
+  await page.getByRole('combobox', { name: 'History' }).click();
   await user.dialog.getByRole('option', { name: 'Go' }).click();
   await expect(user.log).toContainText('Alpha begins and ends');
 });

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { BlockSplitter, longestBlock } from '../../../renderer/chat/blocks';
+import { BlockSplitter, longestBlock, sourceOf } from '../../../renderer/chat/blocks';
 
 const split = (text: string) => new BlockSplitter().split([text]);
 const paragraph = `${'word '.repeat(99)}end.\n\n`;
@@ -20,6 +20,12 @@ describe('splitting an answer into blocks', () => {
     const blocks = split(`\`\`\`\`js\n${'code\n\n```\n'.repeat(2000)}\`\`\`\`\n\n${paragraph.repeat(30)}`);
     expect(blocks.slice(0, 3).map(({ fence }) => fence)).toEqual([undefined, '````', '````']);
     expect(blocks.at(-1).fence).toBeUndefined();
+  });
+
+  it('repeats the head of a long table in each block of it', () => {
+    const head = '| a | b |\n| --- | :-: |\n';
+    const sources = split(head + '| 1 | 2 |\n'.repeat(1500)).map(sourceOf);
+    expect(sources.map((source) => source.startsWith(`${head}| 1`))).toEqual([true, true, true]);
   });
 
   it('cuts one endless paragraph between words, and never inside a character', () => {
