@@ -1,4 +1,5 @@
 import type { AgentSecrets } from '#main/auth/agent-secrets';
+import type { Vault } from '#main/auth/vault';
 import type { Net } from '#main/net/net';
 import type { Workspace } from '#main/workspace/workspace';
 import type { AppEvent, Topic } from '#shared/api/index';
@@ -7,6 +8,7 @@ import type { AppEvent, Topic } from '#shared/api/index';
 export interface Context {
   workspace: Workspace;
   net: Net;
+  vault: Vault;
   secrets: AgentSecrets;
   /** Milliseconds since the epoch. */
   now(): number;

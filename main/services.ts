@@ -10,7 +10,6 @@ import { Chat } from '#main/chat/chat';
 import type { Context } from '#main/context';
 import { Net } from '#main/net/net';
 import type { Recorder } from '#main/net/request';
-import { Frames } from '#main/traffic/frames';
 import type { Workspace } from '#main/workspace/workspace';
 import type { AppEvent, Topic } from '#shared/api/index';
 
@@ -23,7 +22,26 @@ export interface ServiceParts {
   recordsTraffic?: boolean;
 }
 
-export type Services = ReturnType<typeof createServices>;
+/** A feature that stands on the core, such as the fleet or the doctor. */
+type Feature<Instance> = new (services: Services) => Instance;
+
+interface Closable {
+  close?(): void | Promise<void>;
+}
+
+export interface Services {
+  context: Context;
+  client: A2AClient;
+  agents: Agents;
+  intake: Intake;
+  demo: Demo;
+  targets: Targets;
+  chat: Chat;
+  /** The workspace's one instance of a feature. A command that never asks for it never loads it. */
+  use<Instance extends object>(feature: Feature<Instance>): Instance;
+  /** Closes each feature that has a `close`, latest first, and then the core. */
+  close(): Promise<void>;
+}
 
 function discardingRecorder(now: () => number): Recorder {
   const ignore = () => {};
@@ -37,15 +55,16 @@ export function createServices({
   emit,
   now = Date.now,
   recordsTraffic = true,
-}: ServiceParts) {
+}: ServiceParts): Services {
   const changed = (...topics: Topic[]) => {
     for (const topic of topics) emit({ type: 'changed', topic });
   };
   const net = new Net(
     recordsTraffic ? workspace.traffic.recorder(now, () => changed('traffic')) : discardingRecorder(now),
   );
-  const secrets = new AgentSecrets(new Vault(keychain), workspace.agents);
-  const context: Context = { workspace, net, secrets, now, emit, changed };
+  const vault = new Vault(keychain);
+  const secrets = new AgentSecrets(vault, workspace.agents);
+  const context: Context = { workspace, net, vault, secrets, now, emit, changed };
 
   const client = new A2AClient(net);
   const agents = new Agents(context);
@@ -53,14 +72,27 @@ export function createServices({
   const demo = new Demo(agents, intake);
   const targets = new Targets(context, agents, demo);
   const chat = new Chat(context, client, agents, targets);
-  const frames = new Frames(workspace.traffic);
+  const features = new Map<Feature<Closable>, Closable>();
 
-  async function close(): Promise<void> {
-    await chat.interrupt();
-    await demo.close();
-    net.close();
-    workspace.close();
-  }
-
-  return { context, client, agents, intake, demo, targets, chat, frames, close };
+  const services: Services = {
+    context,
+    client,
+    agents,
+    intake,
+    demo,
+    targets,
+    chat,
+    use<Instance extends object>(feature: Feature<Instance>) {
+      if (!features.has(feature)) features.set(feature, new feature(services));
+      return features.get(feature) as Instance;
+    },
+    async close() {
+      for (const feature of [...features.values()].reverse()) await feature.close?.();
+      await chat.interrupt();
+      await demo.close();
+      net.close();
+      workspace.close();
+    },
+  };
+  return services;
 }

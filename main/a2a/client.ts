@@ -1,3 +1,4 @@
+import { randomBytes } from 'node:crypto';
 import type { Net } from '#main/net/net';
 import { type Completion, NetFailure, type NetRequest, type Receiver } from '#main/net/request';
 import { codecFor, encodeRequest } from '#shared/a2a/codecs/index';
@@ -19,6 +20,8 @@ export interface Target extends Pick<NetRequest, 'credentials' | 'secrets' | 'ne
   agentId?: string;
   endpoint: Endpoint;
   silenceMs: number;
+  /** 32 hex digits, for calls that belong together. Without one, each call has a trace of its own. */
+  traceId?: string;
 }
 
 export interface CallOptions {
@@ -55,8 +58,18 @@ export function receiverFor(reader: ReplyReader, decode: FrameDecoder, onProgres
   };
 }
 
-function protocolHeaders({ version }: Endpoint, operation: Operation): HeaderList {
+export function newTraceId(): string {
+  return randomBytes(16).toString('hex');
+}
+
+/** W3C Trace Context, so that the call can be found in the agent's logs. */
+function traceparent(traceId = newTraceId()): string {
+  return `00-${traceId}-${randomBytes(8).toString('hex')}-01`;
+}
+
+function protocolHeaders({ endpoint: { version }, traceId }: Target, operation: Operation): HeaderList {
   const headers: Record<string, string> = version === '1.0' ? { 'A2A-Version': '1.0' } : {};
+  headers.traceparent = traceparent(traceId);
   const extensions = 'message' in operation ? operation.message.extensions : undefined;
   if (extensions?.length)
     headers[version === '1.0' ? 'A2A-Extensions' : 'X-A2A-Extensions'] = extensions.join(',');
@@ -105,13 +118,14 @@ export class A2AClient {
   }
 
   private async send(
-    { agentId, endpoint, credentials, secrets, network, silenceMs }: Target,
+    target: Target,
     operation: Operation,
     label: string,
     { method, url, headers, body, requestId }: WireCall,
     decode: FrameDecoder,
     { fold, turnId, signal, onExchange, onProgress }: CallOptions,
   ): Promise<CallResult> {
+    const { agentId, endpoint, credentials, secrets, network, silenceMs } = target;
     const reader = new ReplyReader({ endpoint, operation, requestId }, fold);
     const { findings } = reader;
     findings.push(...omissions(endpoint, operation));
@@ -119,7 +133,7 @@ export class A2AClient {
       purpose: { label, agentId, turnId, protocol: { binding: endpoint.binding, version: endpoint.version } },
       method,
       url,
-      headers: [...headers, ...protocolHeaders(endpoint, operation)],
+      headers: [...headers, ...protocolHeaders(target, operation)],
       body,
       credentials,
       secrets,

@@ -1,4 +1,4 @@
-import type { Target } from '#main/a2a/client';
+import { newTraceId, type Target } from '#main/a2a/client';
 import { secretValues } from '#main/auth/agent-secrets';
 import { sensitiveValues } from '#main/auth/vault';
 import type { Context } from '#main/context';
@@ -19,6 +19,7 @@ export interface Overrides {
   endpoint?: Endpoint;
   headers?: Record<string, string>;
   settings?: AgentSettings;
+  traceId?: string;
 }
 
 export interface AgentTarget extends Target {
@@ -56,6 +57,7 @@ export class Targets {
       agentId,
       card,
       notices,
+      traceId: overrides.traceId ?? newTraceId(),
       shownEndpoint: endpoint,
       endpoint: {
         ...endpoint,

@@ -1,16 +1,15 @@
 #!/usr/bin/env node
+import { basename } from 'node:path';
 import { Command, CommanderError } from 'commander';
 import { toProblem } from '#shared/problem';
 import { version } from '../../package.json';
 import { reportFailure } from './output';
 
 /** Each file defines one command. Only the one that was named is loaded, which keeps the start quick. */
-const commands: Record<string, () => Promise<{ command: Command }>> = {
-  card: () => import('./commands/card'),
-  send: () => import('./commands/send'),
-  mock: () => import('./commands/mock'),
-  serve: () => import('./commands/serve'),
-};
+const files = import.meta.glob<{ command: Command }>('./commands/*.ts');
+const commands = Object.fromEntries(
+  Object.entries(files).map(([path, load]) => [basename(path, '.ts'), load]),
+);
 
 async function main(args: string[]): Promise<void> {
   const program = new Command('a2a-loupe')

@@ -2,6 +2,7 @@ import { isUtf8 } from 'node:buffer';
 import { decodeHttpFrame, type FrameDecoder } from '#main/a2a/bindings/binding';
 import { loadBinding } from '#main/a2a/bindings/index';
 import { type Frame, splitFrames } from '#main/net/framing';
+import type { Services } from '#main/services';
 import type { TrafficStore } from '#main/workspace/traffic-store';
 import { textOf } from '#shared/a2a/model';
 import { type Payload, unwrap } from '#shared/a2a/payload';
@@ -83,7 +84,11 @@ function toWireData(frame: Frame, payloads: Payload[], isProtobuf: boolean, whol
 
 /** Recorded bytes, made fit to show. */
 export class Frames {
-  constructor(private readonly store: TrafficStore) {}
+  private readonly store: TrafficStore;
+
+  constructor({ context }: Services) {
+    this.store = context.workspace.traffic;
+  }
 
   async page(exchangeId: number, offset: number, limit: number): Promise<Page<FrameSummary>> {
     const exchange = this.store.get(exchangeId);

@@ -1,5 +1,5 @@
 import { type Artifact, type Part, textOf } from './model';
-import { appendParts, type FrameRef, type Output, type ReplyPatch } from './reply';
+import { appendParts, type FrameRef, growParts, type Output, type ReplyPatch } from './reply';
 
 /** A way in which a chunk departs from §4.2.2. */
 export type ChunkFault = 'no-id' | 'no-first-chunk' | 'after-last' | 'repeats-whole' | 'repeats-whole-kept';
@@ -11,8 +11,10 @@ interface Slot {
   textLength: number;
   /** It began as the specification says, so none of its chunks is ever second-guessed. */
   conforms: boolean;
-  /** What the next patch must carry: the whole output, or just these added parts. */
-  unsent?: 'whole' | Part[];
+  /** Parts that have come since, and are not in `output` yet. */
+  added: Part[];
+  /** Whether the hosts have `output`, so that the next patch need carry only what was added. */
+  sent: boolean;
 }
 
 export const noFaults: ChunkFault[] = [];
@@ -23,6 +25,7 @@ function textLengthOf(parts: Part[]): number {
   return length;
 }
 
+const partsOf = ({ output, added }: Slot) => appendParts(output.parts, added);
 const otherParts = (parts: Part[]) => parts.filter((part) => part.kind !== 'text');
 
 /** Whether `held` has all of `offered` already, as when a snapshot repeats what was streamed. */
@@ -55,12 +58,20 @@ export class OutputList {
 
   /** Takes up outputs that have been shown already. */
   restore(outputs: Output[]): void {
-    for (const output of outputs) this.add(output).unsent = undefined;
+    for (const output of outputs) this.add(output).sent = true;
     this.changed.clear();
   }
 
   add(output: Output, key = output.id): Slot {
-    const slot: Slot = { index: this.slots.length, output, chunks: 1, textLength: 0, conforms: true };
+    const slot: Slot = {
+      index: this.slots.length,
+      output,
+      chunks: 1,
+      textLength: 0,
+      conforms: true,
+      added: [],
+      sent: false,
+    };
     this.slots.push(slot);
     if (output.source === 'artifact') {
       if (key === undefined) this.unnamed.push(slot);
@@ -97,8 +108,8 @@ export class OutputList {
       const key = id !== undefined && repeat > 0 ? `${id}\n${repeat}` : id;
       const slot = key === undefined ? this.unnamed[repeat] : this.byKey.get(key);
       const output: Output = { ...artifact, source: 'artifact', complete, from };
-      const shown = slot?.output ?? this.earlier.get(id);
-      if (shown && holdsAll(shown.parts, parts)) continue;
+      const shown = slot ? partsOf(slot) : this.earlier.get(id)?.parts;
+      if (shown && holdsAll(shown, parts)) continue;
       if (slot) this.replace(slot, output);
       else this.add(output, key);
     }
@@ -106,10 +117,14 @@ export class OutputList {
 
   drain(): ReplyPatch[] {
     const patches = [...this.changed].map((slot): ReplyPatch => {
-      const { index, output, unsent } = slot;
-      slot.unsent = undefined;
-      if (Array.isArray(unsent)) return { op: 'append', index, parts: unsent, complete: output.complete };
-      return { op: 'output', index, output: { ...output, parts: [...output.parts] } };
+      const { index, added, sent } = slot;
+      // Joined a piece at a time, text is a chain of small strings. Reading it makes the engine flatten it.
+      for (const part of added) if (part.kind === 'text') part.text.charCodeAt(0);
+      const output = { ...slot.output, parts: partsOf(slot) };
+      Object.assign(slot, { output, added: [], sent: true });
+      return sent
+        ? { op: 'append', index, parts: added, complete: output.complete }
+        : { op: 'output', index, output: { ...output } };
     });
     this.changed.clear();
     return patches;
@@ -127,7 +142,7 @@ export class OutputList {
 
     // Nexent's last chunk is the whole text again. A conforming agent may mean it: "ha", "ha".
     const mayRepeat = lastChunk && slot.textLength > 0 && textLengthOf(parts) === slot.textLength;
-    if (mayRepeat && textOf(parts) === textOf(output.parts)) {
+    if (mayRepeat && textOf(parts) === textOf(partsOf(slot))) {
       if (artifact.id === undefined || (!slot.conforms && slot.chunks > 1)) {
         parts = otherParts(parts);
         faults = [...faults, 'repeats-whole'];
@@ -136,23 +151,23 @@ export class OutputList {
       }
     }
 
-    appendParts(output.parts, parts);
+    growParts(slot.added, parts);
     output.complete = lastChunk;
     slot.chunks++;
     slot.textLength += textLengthOf(parts);
     if (artifact.name && !output.name) {
       output.name = artifact.name;
-      slot.unsent = 'whole';
+      slot.sent = false;
     }
-    if (slot.unsent !== 'whole') slot.unsent = appendParts(slot.unsent ?? [], parts);
     this.changed.add(slot);
     return faults;
   }
 
   private replace(slot: Slot, output: Output): void {
-    slot.output = { ...output, parts: appendParts([], output.parts) };
+    slot.output = { ...output, parts: growParts([], output.parts) };
     slot.textLength = textLengthOf(output.parts);
-    slot.unsent = 'whole';
+    slot.added = [];
+    slot.sent = false;
     this.changed.add(slot);
   }
 }

@@ -54,8 +54,11 @@ function decodeLines(text: string): Payload[] | undefined {
 }
 
 function decodeEvents(events: EventSourceMessage[]): Payload[] {
-  if (events.length !== 1) return events.flatMap((event) => decodeEvents([event]));
-  const { data, event } = events[0] as EventSourceMessage;
+  const [only] = events;
+  return only && events.length === 1 ? decodeEvent(only) : events.flatMap(decodeEvent);
+}
+
+function decodeEvent({ data, event }: EventSourceMessage): Payload[] {
   if (data === '') return [];
   const payload = decode(data, event);
   // With no blank line between them, several events read as one.

@@ -1,5 +1,5 @@
 import type { JsonObject } from '../json';
-import { type Artifact, type Part, type TaskState, textOf } from './model';
+import { type Artifact, type Part, type TaskState, type TextPart, textOf } from './model';
 
 /** The bytes behind something: a frame, counted from 0, of a recorded exchange. */
 export interface FrameRef {
@@ -56,23 +56,25 @@ export const emptyReply: Reply = { timeline: [], outputs: [], progress: [], prog
 export const keptProgressNotes = 100;
 const textPieceLength = 16_384;
 
-/** Adds parts in place, merging text into pieces of bounded length. */
-export function appendParts(parts: Part[], added: Part[]): Part[] {
+function isSameRun(a: TextPart, b: TextPart): boolean {
+  if (a.mediaType !== b.mediaType) return false;
+  return a.metadata === b.metadata || JSON.stringify(a.metadata) === JSON.stringify(b.metadata);
+}
+
+/** Adds copies of the parts, merging text into pieces of bounded length. The last of `parts` may change. */
+export function growParts(parts: Part[], added: Part[]): Part[] {
   for (const part of added) {
     const last = parts[parts.length - 1];
-    if (
-      part.kind === 'text' &&
-      last?.kind === 'text' &&
-      last.text.length < textPieceLength &&
-      last.mediaType === part.mediaType &&
-      (last.metadata === part.metadata || JSON.stringify(last.metadata) === JSON.stringify(part.metadata))
-    ) {
-      parts[parts.length - 1] = { ...last, text: last.text + part.text };
-    } else {
-      parts.push(part);
-    }
+    const fits = last?.kind === 'text' && last.text.length < textPieceLength;
+    if (fits && part.kind === 'text' && isSameRun(last, part)) last.text += part.text;
+    else parts.push({ ...part });
   }
   return parts;
+}
+
+/** The same as a new list, which shares all but the last of `parts`. */
+export function appendParts(parts: Part[], added: Part[]): Part[] {
+  return [...parts.slice(0, -1), ...growParts(growParts([], parts.slice(-1)), added)];
 }
 
 /** A new reply with the patches applied. Whatever they leave alone keeps its identity. */
@@ -89,7 +91,7 @@ export function applyPatches(reply: Reply, patches: ReplyPatch[]): Reply {
     } else {
       const output = next.outputs[patch.index];
       if (!output) continue;
-      const parts = appendParts([...output.parts], patch.parts);
+      const parts = appendParts(output.parts, patch.parts);
       next.outputs[patch.index] = { ...output, parts, complete: patch.complete };
     }
   }

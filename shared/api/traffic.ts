@@ -25,7 +25,29 @@ export interface RequestHead {
   headers: HeaderList;
 }
 
+export interface Certificate {
+  subject: string;
+  issuer: string;
+  altNames?: string;
+  /** ISO 8601. */
+  validFrom: string;
+  validTo: string;
+  sha256: string;
+}
+
+export interface TlsInfo {
+  /** "TLSv1.3". */
+  protocol: string;
+  cipher: string;
+  /** The server's own certificate first. */
+  chain: Certificate[];
+  /** Why the chain would have been refused, had verification not been skipped. */
+  untrusted?: string;
+  clientCertificateSent: boolean;
+}
+
 export interface ResponseHead {
+  tls?: TlsInfo;
   /** Absent on gRPC, whose status comes last. */
   status?: number;
   statusText?: string;
