@@ -9,7 +9,7 @@ import { Vault } from '#main/auth/vault';
 import { Chat } from '#main/chat/chat';
 import type { Context } from '#main/context';
 import { Net } from '#main/net/net';
-import type { Recorder } from '#main/net/request';
+import { discardingRecorder } from '#main/net/request';
 import type { Workspace } from '#main/workspace/workspace';
 import type { AppEvent, Topic } from '#shared/api/index';
 
@@ -41,11 +41,6 @@ export interface Services {
   use<Instance extends object>(feature: Feature<Instance>): Instance;
   /** Closes each feature that has a `close`, latest first, and then the core. */
   close(): Promise<void>;
-}
-
-function discardingRecorder(now: () => number): Recorder {
-  const ignore = () => {};
-  return { begin: () => ({ startedAt: now(), respond: ignore, append: ignore, end: ignore }) };
 }
 
 /** Builds the services of one workspace. The desktop app, the web host and the CLI all start here. */

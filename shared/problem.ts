@@ -23,6 +23,8 @@ export type ProblemCode =
   | 'no-endpoint'
   | 'unsupported'
   | 'unauthorized'
+  | 'sign-in'
+  | 'registry'
   | 'http-status'
   | 'agent-error'
   | 'bad-reply'
@@ -36,6 +38,7 @@ export type ProblemCode =
   | 'file'
   | 'workspace'
   | 'keychain'
+  | 'missing-credentials'
   | 'internal';
 
 /** A next step that one click takes: call the agent at this endpoint instead. */

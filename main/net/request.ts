@@ -116,3 +116,8 @@ export interface WireEvents {
 
 /** Starts a request, and returns the function that abandons it. */
 export type Transport = (request: WireRequest, events: WireEvents) => () => void;
+
+export function discardingRecorder(now = Date.now): Recorder {
+  const ignore = () => {};
+  return { begin: () => ({ startedAt: now(), respond: ignore, append: ignore, end: ignore }) };
+}

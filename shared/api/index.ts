@@ -3,11 +3,26 @@ import type { CommandId } from '../commands';
 import type { Problem } from '../problem';
 import { type Attempt, agentCalls } from './agents';
 import { appCalls } from './app';
+import { authCalls } from './auth';
 import { chatCalls, type TurnUpdate } from './chat';
+import { doctorCalls } from './doctor';
+import { qaCalls } from './qa';
+import { registryCalls } from './registries';
+import { taskCalls } from './tasks';
 import { trafficCalls } from './traffic';
 
 /** The one contract between the hosts and the renderer. */
-export const calls = { ...appCalls, ...agentCalls, ...chatCalls, ...trafficCalls };
+export const calls = {
+  ...appCalls,
+  ...agentCalls,
+  ...chatCalls,
+  ...qaCalls,
+  ...authCalls,
+  ...registryCalls,
+  ...taskCalls,
+  ...doctorCalls,
+  ...trafficCalls,
+};
 
 export type CallName = keyof typeof calls;
 export type CallInput<Name extends CallName> = z.infer<(typeof calls)[Name]['input']>;
@@ -20,7 +35,19 @@ export type Result<Value = unknown> = { ok: true; value: Value } | { ok: false; 
  * What may have changed. `workspace` means that another one is open, `turns` that one began or ended, and
  * `traffic` that an exchange began, grew or ended.
  */
-export type Topic = 'app' | 'workspace' | 'agents' | 'conversations' | 'turns' | 'traffic';
+export type Topic =
+  | 'app'
+  | 'workspace'
+  | 'agents'
+  | 'conversations'
+  | 'turns'
+  | 'traffic'
+  | 'auth'
+  | 'registries'
+  | 'scan'
+  | 'tasks'
+  | 'push'
+  | 'doctor';
 
 export type AppEvent =
   | { type: 'changed'; topic: Topic }

@@ -15,5 +15,5 @@ async function mock(options: { port?: number }): Promise<void> {
 
 export const command = new Command('mock')
   .description('Run the demo agent. The first line of output is its URL.')
-  .option('--port <number>', 'the port for HTTP (default: a free one)', port)
+  .option('--port <number>', 'the port (default: a free one)', port)
   .action(mock);
