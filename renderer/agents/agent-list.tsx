@@ -2,7 +2,7 @@ import { Plus, Search } from 'lucide-react';
 import { useState } from 'react';
 import { useQuery } from '../api/query';
 import { CommandItem } from '../shell/commands';
-import { showAgent, useNavigation } from '../shell/navigation';
+import { agentInView, showAgent, useNavigation } from '../shell/navigation';
 import { IconButton } from '../ui/button';
 import { useFocusTarget } from '../ui/focus';
 import { Menu, MenuSeparator } from '../ui/menu';
@@ -13,7 +13,7 @@ import { ReachabilityMark } from './reachability';
 export function AgentList() {
   const [filter, setFilter] = useState('');
   const filterField = useFocusTarget<HTMLInputElement>('filter');
-  const selectedId = useNavigation(({ page, agentId }) => (page ? undefined : agentId));
+  const selectedId = useNavigation(agentInView);
   const paging = usePaging();
   const agents = useQuery('agents.list', { query: filter.trim(), ...paging.range }, ['agents']);
   const first = agents.data?.items[0];

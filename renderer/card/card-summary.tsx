@@ -94,7 +94,7 @@ function Overview({ agent }: { agent: Agent }) {
         ['Capabilities', <CapabilityList key="capabilities" capabilities={card.capabilities} />],
         ['Input modes', inputModes.length > 0 && <Badges key="input" names={inputModes} />],
         ['Output modes', outputModes.length > 0 && <Badges key="output" names={outputModes} />],
-        ['Credentials', describeRequirements(card.security) || 'None declared as required'],
+        ['Credentials', describeRequirements(card.security) || 'None required'],
         ['Signed', signatureCount > 0 && `${plural(signatureCount, 'signature')}, not verified`],
         ['Source', sourceLabel(agent.source)],
         ['Last read', formatTime(agent.refreshedAt)],

@@ -5,7 +5,7 @@ import { Badges } from '../ui/badge';
 import { Capped, Facts } from '../ui/layout';
 import { describeRequirements } from './security';
 
-export function Example({ agentId, text }: { agentId: string; text: string }) {
+function Example({ agentId, text }: { agentId: string; text: string }) {
   return (
     <button
       type="button"

@@ -138,7 +138,10 @@ export const TurnView = memo(function TurnView({ turnId, selected }: { turnId: n
   if (!turn) return null;
   const { agentId, message, reply, problem } = turn;
   const answer = answerOf(reply);
-  const remark = reply.closing && !answer.includes(reply.closing) ? textOf(reply.closing.parts) : '';
+  const { closing } = reply;
+  // A closing message that is the answer, or repeats it, is not shown twice.
+  const isRemark =
+    closing && !answer.some(({ parts }) => textOf(parts).trim() === textOf(closing.parts).trim());
   return (
     <InspectContext value={inspect}>
       {/* biome-ignore lint/a11y/useKeyWithClickEvents: "Show traffic" does the same from the keyboard. */}
@@ -163,8 +166,10 @@ export const TurnView = memo(function TurnView({ turnId, selected }: { turnId: n
         <Capped items={answer} step={500}>
           {(output) => <OutputView agentId={agentId} output={output} />}
         </Capped>
-        {remark && !answer.some(({ parts }) => textOf(parts) === remark) && (
-          <p className="text-sm wrap-anywhere text-muted">{excerpt(remark, 400)}</p>
+        {isRemark && (
+          <div className="text-sm text-muted">
+            <OutputView agentId={agentId} output={closing} />
+          </div>
         )}
         <Metadata of={reply} />
         {problem && (

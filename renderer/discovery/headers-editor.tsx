@@ -5,14 +5,12 @@ import { JsonEditor } from '../ui/code';
 import { Input } from '../ui/field';
 import { ProblemView } from '../ui/problem';
 import { Segmented } from '../ui/tabs';
-import { type HeadersForm, switchMode } from './headers';
+import { type HeadersForm, type Row, switchMode } from './headers';
 
 const modes = [
   { id: 'rows', title: 'Rows' },
   { id: 'json', title: 'JSON' },
 ];
-
-type Row = [string, string];
 
 /** There is always one blank row to type in. */
 function Rows({ rows, onChange }: { rows: Row[]; onChange(rows: Row[]): void }) {

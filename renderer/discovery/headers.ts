@@ -1,7 +1,7 @@
 import { fail } from '#shared/problem';
 import { readJsonObject } from '../ui/json-text';
 
-type Row = [name: string, value: string];
+export type Row = [name: string, value: string];
 
 /** Headers as they are being typed. */
 export type HeadersForm = { mode: 'rows'; rows: Row[] } | { mode: 'json'; json: string };

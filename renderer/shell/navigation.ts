@@ -47,7 +47,6 @@ export function showConversation(agentId: string, conversation: Place['conversat
   }));
 }
 
-export function agentInView(): string | undefined {
-  const { page, agentId } = useNavigation.getState();
+export function agentInView({ page, agentId } = useNavigation.getState()): string | undefined {
   return page ? undefined : agentId;
 }

@@ -1,9 +1,8 @@
 import { commands } from '#shared/commands';
 import { onEvent } from '../api/client';
+import { isMac } from '../ui/badge';
 import { isDialogOpen } from '../ui/dialog';
 import { canRun, runCommand } from './commands';
-
-const isMac = /Mac/.test(navigator.platform);
 
 function onKeyDown(event: KeyboardEvent) {
   const mod = isMac ? event.metaKey : event.ctrlKey;

@@ -53,11 +53,9 @@ function Headers({ exchange: { request, response, trailers = [], grpcStatus } }:
   );
 }
 
-function Loaded({ at }: { at: WireRef }) {
+function Loaded({ at, tab, onTab }: { at: WireRef; tab: string; onTab(id: string): void }) {
   const { data: exchange, problem } = useQuery('traffic.get', { exchangeId: at.exchangeId }, ['traffic']);
-  // A tab stays chosen until something points at a frame again.
-  const [picked, setPicked] = useState<{ after: WireRef; tab: string }>();
-  const tab = picked?.after === at ? picked.tab : 'response';
+
   if (!exchange || problem?.code === 'not-found') return <Pending problem={problem} />;
 
   const { purpose, request, response, timing } = exchange;
@@ -93,13 +91,7 @@ function Loaded({ at }: { at: WireRef }) {
           />
         )}
       </div>
-      <Tabs
-        small
-        label="Exchange"
-        items={tabs}
-        value={tab}
-        onChange={(id) => setPicked({ after: at, tab: id })}
-      >
+      <Tabs small label="Exchange" items={tabs} value={tab} onChange={onTab}>
         {tab === 'response' && <ResponseBody exchange={exchange} at={at} />}
         {tab === 'request' && <RequestBody exchangeId={exchange.id} />}
         {tab === 'headers' && <Headers exchange={exchange} />}
@@ -115,5 +107,8 @@ function Loaded({ at }: { at: WireRef }) {
 
 /** Keep `at` the same object between renders: a new one goes back to its frame. */
 export function ExchangeView({ at }: { at: WireRef }) {
-  return <Loaded key={at.exchangeId} at={at} />;
+  // A tab stays chosen from one exchange to the next, until something points at a frame.
+  const [picked, setPicked] = useState({ after: at, tab: 'response' });
+  const tab = picked.after === at || at.frame === undefined ? picked.tab : 'response';
+  return <Loaded key={at.exchangeId} at={at} tab={tab} onTab={(id) => setPicked({ after: at, tab: id })} />;
 }

@@ -67,7 +67,7 @@ function Stream({ exchange, at }: { exchange: Exchange; at: WireRef }) {
       {(frame) => (
         <>
           <span className="min-w-5 shrink-0 text-right text-muted tabular-nums">{frame.index + 1}</span>
-          <span className="w-30 shrink-0 truncate font-medium">{frame.label}</span>
+          <span className="w-34 shrink-0 truncate font-medium">{frame.label}</span>
           <span className="wire flex-1 truncate text-muted">{frame.preview}</span>
           <span className="hidden shrink-0 text-muted tabular-nums @md:block">{formatBytes(frame.size)}</span>
           <span className="min-w-12 shrink-0 text-right text-muted tabular-nums">

@@ -1,7 +1,7 @@
 import clsx from 'clsx';
 import type { ReactNode } from 'react';
 
-export const tones = {
+const tones = {
   neutral: 'bg-hover text-muted',
   accent: 'bg-accent-soft text-accent',
   ok: 'bg-ok-soft text-ok',
@@ -34,7 +34,8 @@ export function Badges({ names }: { names: string[] }) {
   );
 }
 
-const modifier = /Mac/.test(navigator.platform) ? '⌘' : 'Ctrl ';
+export const isMac = /Mac/.test(navigator.platform);
+const modifier = isMac ? '⌘' : 'Ctrl ';
 
 export function Shortcut({ keys }: { keys: string }) {
   return (

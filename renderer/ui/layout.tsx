@@ -102,7 +102,7 @@ export function Section({
         <h2 className="font-semibold">
           {title} {count !== undefined && <span className="ml-1 font-normal text-muted">{count}</span>}
         </h2>
-        {text && <p className="text-muted">{text}</p>}
+        {text && <p className="wrap-anywhere text-muted">{text}</p>}
       </div>
       {children}
     </section>

@@ -89,6 +89,23 @@ test('options and data go out as given, and a fault in them keeps the draft', as
   ]);
 });
 
+test('a closing remark shows after the answer, and a closing copy of the answer does not', async ({
+  user,
+}) => {
+  const agent = await startAgent(({ json }, reply) =>
+    reply.stream([
+      events.task('working'),
+      events.chunk('Forty', { lastChunk: true }),
+      events.status('completed', json.params.message.parts[0].text.slice(4)),
+    ]),
+  );
+  await user.chatWith(agent.url);
+  await user.say('End Done');
+  await expect(user.lastTurn).toContainText('End DoneFortyDonecompleted');
+  await user.say('End Forty');
+  await expect(user.lastTurn).toContainText('End FortyFortycompleted');
+});
+
 test('Enter sends, but not while an input method is composing', async ({ user }) => {
   const agent = await startAgent((_, reply) => reply.stream(answerIn('好')));
   await user.chatWith(agent.url);
