@@ -58,7 +58,7 @@ export function AgentList() {
             <span className="min-w-0 flex-1" title={name}>
               <span className="block truncate font-medium">{name}</span>
               <span className="block truncate text-xs text-muted">
-                {sourceLabel(source).replace(/^https?:\/\/|\/\.well-known\/.*$/g, '')}
+                {sourceLabel(source).replace(/^https?:\/\/|\/(\.well-known\/.*)?$/g, '')}
               </span>
             </span>
             <span className="-order-1 -mt-4">

@@ -1,11 +1,12 @@
-import { Inbox } from 'lucide-react';
+import { ChevronLeft, ChevronRight, Inbox } from 'lucide-react';
 import { useMemo, useState } from 'react';
 import type { Exchange } from '#shared/api/traffic';
 import { formatBytes, formatDuration } from '#shared/format';
 import { call } from '../api/client';
 import { useQuery } from '../api/query';
+import { IconButton } from '../ui/button';
 import type { WireRef } from '../ui/inspect';
-import { Split } from '../ui/layout';
+import { Split, Toolbar } from '../ui/layout';
 import { PagedList, usePaging } from '../ui/paged-list';
 import { Empty, Pending } from '../ui/states';
 import { WireView } from './wire-view';
@@ -38,30 +39,33 @@ function Frame({
   );
 }
 
-function Stream({ exchange, at }: { exchange: Exchange; at: WireRef }) {
-  const [picked, setPicked] = useState<{ after: WireRef; index: number }>();
-  const index = picked?.after === at ? picked.index : (at.frame ?? 0);
+/** A browser cannot lay out a taller list exactly, so a longer stream shows a section at a time. */
+const sectionLength = 250_000;
+
+interface SectionProps {
+  exchangeId: number;
+  /** The index of the section's first frame, and how many it has. */
+  start: number;
+  total: number;
+  selected: number;
+  onSelect(index: number): void;
+}
+
+function FrameSection({ exchangeId, start, total, selected, onSelect }: SectionProps) {
   const paging = usePaging();
+  const { offset } = paging.range;
   // Frames never change, so a stretch is read again only while it is still filling.
-  const { offset, limit } = paging.range;
-  const stretch = useQuery('traffic.frames', {
-    exchangeId: exchange.id,
-    offset,
-    limit: Math.max(1, Math.min(limit, exchange.frameCount - offset)),
-  });
-  const frames = {
-    ...stretch,
-    data: stretch.data && { items: stretch.data.items, total: exchange.frameCount },
-  };
-  const list = (
+  const limit = Math.max(1, Math.min(paging.range.limit, total - offset));
+  const stretch = useQuery('traffic.frames', { exchangeId, offset: start + offset, limit });
+  return (
     <PagedList
       label="Frames"
       paging={paging}
-      query={frames}
+      query={{ ...stretch, data: stretch.data && { items: stretch.data.items, total } }}
       rowHeight={26}
-      reveal={at.frame}
-      isSelected={(frame) => frame.index === index}
-      onSelect={(frame) => setPicked({ after: at, index: frame.index })}
+      reveal={selected - start}
+      isSelected={({ index }) => index === selected}
+      onSelect={({ index }) => onSelect(index)}
       empty={<Pending />}
     >
       {(frame) => (
@@ -77,16 +81,51 @@ function Stream({ exchange, at }: { exchange: Exchange; at: WireRef }) {
       )}
     </PagedList>
   );
-  const pointer = index === at.frame ? at.pointer : undefined;
-  return (
-    <Split
-      id="frames"
-      vertical
-      size="40%"
-      first={list}
-      second={<Frame exchange={exchange} index={index} title={`Frame ${index + 1}`} pointer={pointer} />}
-    />
+}
+
+function Stream({ exchange, at }: { exchange: Exchange; at: WireRef }) {
+  const [picked, setPicked] = useState<{ after: WireRef; index: number }>();
+  const index = picked?.after === at ? picked.index : (at.frame ?? 0);
+  const select = (next: number) => setPicked({ after: at, index: next });
+  const start = index - (index % sectionLength);
+  const end = Math.min(start + sectionLength, exchange.frameCount);
+
+  const list = (
+    <>
+      {exchange.frameCount > sectionLength && (
+        <Toolbar>
+          <span className="flex-1 truncate text-muted">
+            Frames {(start + 1).toLocaleString('en')} to {end.toLocaleString('en')}
+          </span>
+          <IconButton
+            small
+            label="Earlier frames"
+            icon={ChevronLeft}
+            disabled={start === 0}
+            onClick={() => select(start - 1)}
+          />
+          <IconButton
+            small
+            label="Later frames"
+            icon={ChevronRight}
+            disabled={end === exchange.frameCount}
+            onClick={() => select(end)}
+          />
+        </Toolbar>
+      )}
+      <FrameSection
+        key={start}
+        exchangeId={exchange.id}
+        start={start}
+        total={end - start}
+        selected={index}
+        onSelect={select}
+      />
+    </>
   );
+  const pointer = index === at.frame ? at.pointer : undefined;
+  const frame = <Frame exchange={exchange} index={index} title={`Frame ${index + 1}`} pointer={pointer} />;
+  return <Split id="frames" vertical size="40%" first={list} second={frame} />;
 }
 
 export function ResponseBody({ exchange, at }: { exchange: Exchange; at: WireRef }) {

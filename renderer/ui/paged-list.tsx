@@ -69,6 +69,7 @@ function Rows<Item>({
 
   const found = page.items.findIndex(isSelected);
   const selected = found < 0 ? undefined : offset + found;
+  const showsSelected = rows.some(({ index }) => index === selected);
 
   // A key can lead to a row that has not been read yet.
   const [target, setTarget] = useState<number>();
@@ -102,10 +103,13 @@ function Rows<Item>({
       ref={scroller}
       role="listbox"
       aria-label={label}
-      aria-activedescendant={rows.some(({ index }) => index === selected) ? `${id}-${selected}` : undefined}
+      aria-activedescendant={showsSelected ? `${id}-${selected}` : undefined}
       tabIndex={0}
       onKeyDown={move}
-      className="@container min-h-0 flex-1 overflow-y-auto"
+      className={clsx(
+        'group/list @container min-h-0 flex-1 overflow-y-auto',
+        showsSelected && 'outline-none',
+      )}
     >
       <div className="relative" style={{ height: virtualizer.getTotalSize() }}>
         {rows.map(({ index, start }) => {
@@ -124,6 +128,7 @@ function Rows<Item>({
               style={{ top: start, height: rowHeight }}
               className={clsx(
                 'absolute inset-x-0 flex items-center gap-2.5 px-3 select-none hover:bg-hover',
+                '-outline-offset-2 outline-accent group-focus-visible/list:aria-selected:outline-2',
                 rowClassName ?? 'text-sm aria-selected:bg-accent-soft',
               )}
             >
