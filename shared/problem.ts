@@ -53,6 +53,8 @@ export interface Problem {
   message: string;
   hint?: string;
   remedies?: Remedy[];
+  /** Names an agent's error alike on every binding and version, such as `TASK_NOT_FOUND`. */
+  reason?: string;
   /** The recorded exchange that shows it. */
   exchangeId?: number;
 }

@@ -1,4 +1,4 @@
-import type { AgentError } from '#shared/a2a/errors';
+import { type AgentError, readGrpcError } from '#shared/a2a/errors';
 import { operationTraits } from '#shared/a2a/operation';
 import { bindingsOf, type Endpoint, protocolLabel, type Version } from '#shared/a2a/protocol';
 import type { ReplyReader } from '#shared/a2a/reply-reader';
@@ -30,6 +30,7 @@ function errorProblem({ code, reason, message }: AgentError, endpoint: Endpoint)
   const wrongVersion = reason === 'METHOD_NOT_FOUND' || reason === 'VERSION_NOT_SUPPORTED';
   return {
     code: 'agent-error',
+    reason,
     message: `The agent answered with ${name ? `error ${name}` : 'an error'}${quoted(message)}`,
     ...(wrongVersion && otherVersions(endpoint)),
   };
@@ -51,19 +52,20 @@ function statusProblem(status: number, reader: ReplyReader): Problem {
   return { code: 'http-status', message, hint };
 }
 
-function grpcProblem({ name, details }: NonNullable<ExchangeEnd['grpcStatus']>, endpoint: Endpoint): Problem {
-  const message = `The agent answered with gRPC status ${name}${quoted(details)}`;
-  if (name === 'UNAUTHENTICATED' || name === 'PERMISSION_DENIED') {
+function grpcProblem(status: string, error: AgentError, endpoint: Endpoint): Problem {
+  const message = `The agent answered with gRPC status ${status}${quoted(error.message)}`;
+  if (status === 'UNAUTHENTICATED' || status === 'PERMISSION_DENIED') {
     return { code: 'unauthorized', message, hint: 'It needs credentials.' };
   }
-  return { code: 'agent-error', message, ...(name === 'UNIMPLEMENTED' && otherVersions(endpoint)) };
+  return { ...errorProblem(error, endpoint), message };
 }
 
 /** What is wrong with a response that arrived whole, if anything is. */
-export function judge(reader: ReplyReader, { grpcStatus }: ExchangeEnd): Problem | undefined {
+export function judge(reader: ReplyReader, end: ExchangeEnd): Problem | undefined {
   const { head, error, event, unusable, call } = reader;
   const status = head?.status ?? 200;
-  if (grpcStatus?.code) return grpcProblem(grpcStatus, call.endpoint);
+  const grpcError = readGrpcError(end);
+  if (grpcError) return grpcProblem(end.grpcStatus?.name ?? '', grpcError, call.endpoint);
   if (status >= 300) return statusProblem(status, reader);
   if (error) return errorProblem(error, call.endpoint);
 
