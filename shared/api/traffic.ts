@@ -16,6 +16,18 @@ export interface Purpose {
   agentId?: string;
   turnId?: number;
   protocol?: { binding: Binding; version: Version };
+  /** Set when the request came from the agent, to the push receiver. */
+  delivery?: Delivery;
+  /** The exchange that this one is an edited copy of. */
+  resendOf?: number;
+}
+
+/** What the push receiver expected of a call. */
+export interface Delivery {
+  /** The task that the push config was made for. */
+  taskId?: string;
+  /** Absent when none were configured. */
+  credentials?: 'right' | 'missing' | 'wrong';
 }
 
 export interface RequestHead {
