@@ -14,6 +14,10 @@ function locate(source: AgentSource, card: Card, bytes: Buffer | undefined): str
   if (source.kind === 'url') return locationOf(new URL(source.url));
   if (source.kind === 'endpoint') return `endpoint ${parseAddress(source.url)?.href}`;
   if (source.kind === 'demo') return 'demo';
+  if (source.kind === 'nacos') {
+    const { registryId, namespace, listing, group, name } = source;
+    return JSON.stringify(['nacos', registryId, namespace, listing, group, name]);
+  }
   const address =
     card.interfaces[0]?.url ??
     createHash('sha256')
@@ -24,11 +28,12 @@ function locate(source: AgentSource, card: Card, bytes: Buffer | undefined): str
 
 export function factsOf(source: AgentSource, card: Card, bytes: Buffer | undefined): AgentFacts {
   const address = 'url' in source ? source.url : card.interfaces[0]?.url;
-  const fallbackName = source.kind === 'file' ? source.name : address && parseAddress(address)?.host;
+  const fallbackName = 'name' in source ? source.name : address && parseAddress(address)?.host;
   const skills = card.skills.flatMap(({ name, tags }) => [name, ...tags]);
   return {
     location: locate(source, card, bytes),
-    declaredId: card.declaredId,
+    // Nacos says which agent it is. An id in the card may be a replica's, or new at each start.
+    declaredId: source.kind === 'nacos' ? undefined : card.declaredId,
     source,
     name: excerpt(card.name, 200) || fallbackName || 'Unnamed agent',
     version: card.version,

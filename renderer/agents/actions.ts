@@ -11,12 +11,13 @@ export const useRefreshJobs = create<Record<string, string | undefined>>(() => (
 
 export function sourceLabel(source: AgentSource): string {
   if (source.kind === 'file') return source.name;
+  if (source.kind === 'nacos') return `Nacos: ${source.namespace} / ${source.group} / ${source.name}`;
   if (source.kind === 'pasted') return 'Pasted JSON';
   return source.kind === 'demo' ? 'Built-in demo' : source.url;
 }
 
 export function canRefresh({ source }: Agent): boolean {
-  return source.kind === 'url' || source.kind === 'demo';
+  return source.kind === 'url' || source.kind === 'demo' || source.kind === 'nacos';
 }
 
 export async function addDemo() {

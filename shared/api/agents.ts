@@ -4,6 +4,7 @@ import type { Card } from '../card/model';
 import type { Finding } from '../finding';
 import type { Problem, Remedy } from '../problem';
 import { agentId, endpoint, jobId, type Page, paging, returns } from './contract';
+import type { NacosSource } from './registries';
 
 export type AgentSource =
   /** `url` is where the card was found. */
@@ -12,6 +13,7 @@ export type AgentSource =
   | { kind: 'pasted' }
   /** An endpoint with no card. */
   | { kind: 'endpoint'; url: string }
+  | NacosSource
   | { kind: 'demo' };
 
 /** How the last contact went. `unknown` until there has been one. */
