@@ -9,6 +9,7 @@ import { Vault } from '#main/auth/vault';
 import { Chat } from '#main/chat/chat';
 import type { Context } from '#main/context';
 import { Net } from '#main/net/net';
+import type { Network } from '#main/net/network';
 import { discardingRecorder } from '#main/net/request';
 import type { Workspace } from '#main/workspace/workspace';
 import type { AppEvent, Topic } from '#shared/api/index';
@@ -16,6 +17,7 @@ import type { AppEvent, Topic } from '#shared/api/index';
 export interface ServiceParts {
   workspace: Workspace;
   keychain: Keychain;
+  network?: Network;
   emit(event: AppEvent): void;
   now?(): number;
   /** False for a command that stores nothing, whose memory should not grow with the stream. */
@@ -47,6 +49,7 @@ export interface Services {
 export function createServices({
   workspace,
   keychain,
+  network,
   emit,
   now = Date.now,
   recordsTraffic = true,
@@ -56,6 +59,7 @@ export function createServices({
   };
   const net = new Net(
     recordsTraffic ? workspace.traffic.recorder(now, () => changed('traffic')) : discardingRecorder(now),
+    network,
   );
   const vault = new Vault(keychain);
   const secrets = new AgentSecrets(vault, workspace.agents);

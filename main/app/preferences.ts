@@ -1,11 +1,13 @@
 import type Conf from 'conf';
 import type { Theme } from '#shared/api/app';
+import type { NetworkPreferences } from './network-settings';
 
 /** Only what may be lost without harm: the file has no lock, so two processes can overwrite each other. */
 export interface Preferences {
   theme: Theme;
   /** Workspace paths, latest first. */
   recent: string[];
+  network?: NetworkPreferences;
   window?: { x?: number; y?: number; width: number; height: number; maximized: boolean };
 }
 

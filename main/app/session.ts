@@ -1,11 +1,13 @@
 import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
 import type { Keychain } from '#main/auth/keychain';
+import { Vault } from '#main/auth/vault';
 import { createServices, type Services } from '#main/services';
 import { Workspace, workspaceExtension } from '#main/workspace/workspace';
 import { toProblem } from '#shared/problem';
 import { EventQueue } from './event-queue';
 import { Jobs } from './jobs';
+import { NetworkSettings } from './network-settings';
 import type { PreferenceStore } from './preferences';
 
 export interface HostParts {
@@ -39,6 +41,7 @@ export class Session {
   readonly jobs = new Jobs();
   /** Why the workspace that is open is not the one that was used last. */
   notice: string | undefined;
+  readonly network: NetworkSettings;
   services: Services;
   /** Calls wait for this, so that none meets a workspace which is half open. */
   ready: Promise<void> = Promise.resolve();
@@ -47,7 +50,8 @@ export class Session {
     readonly parts: HostParts,
     readonly keychain: Keychain,
   ) {
-    const { workspacePath } = parts;
+    const { workspacePath, preferences, systemProxy } = parts;
+    this.network = new NetworkSettings(preferences, new Vault(keychain), systemProxy);
     this.services = this.start(workspacePath ? Workspace.openOrCreate(workspacePath) : this.reopen());
     this.ready = this.recover();
   }
@@ -74,7 +78,12 @@ export class Session {
     const { preferences } = this.parts;
     const others = preferences.get('recent').filter((path) => path !== workspace.path);
     preferences.set('recent', [workspace.path, ...others].slice(0, keptRecent));
-    return createServices({ workspace, keychain: this.keychain, emit: this.events.emit });
+    return createServices({
+      workspace,
+      keychain: this.keychain,
+      network: this.network,
+      emit: this.events.emit,
+    });
   }
 
   private async stop(): Promise<void> {

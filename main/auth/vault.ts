@@ -1,4 +1,5 @@
 import type { Keychain } from './keychain';
+import { withLongEntries } from './long-entries';
 
 /** Named values for one purpose, such as the card headers, which may go to this origin and no other. */
 export interface Secret {
@@ -26,26 +27,41 @@ export function sensitiveValues(values: Record<string, string>): string[] {
  * secret, out of reach of the workspace file, so editing that file cannot send a secret elsewhere.
  */
 export class Vault {
-  private writing: Promise<unknown> = Promise.resolve();
+  private readonly keychain: Keychain;
+  private last: Promise<unknown> = Promise.resolve();
 
-  constructor(private readonly keychain: Keychain) {}
+  constructor(keychain: Keychain) {
+    this.keychain = withLongEntries(keychain);
+  }
 
-  async all(owner: string): Promise<Secret[]> {
-    return JSON.parse((await this.keychain.get(owner)) ?? '[]');
+  all(owner: string): Promise<Secret[]> {
+    return this.inTurn(() => this.read(owner));
   }
 
   /** Replaces what the slot holds. With no values it empties the slot. */
   put(owner: string, secret: Secret): Promise<void> {
-    const write = this.writing.then(async () => {
-      const others = (await this.all(owner)).filter(({ slot }) => slot !== secret.slot);
-      const kept = Object.keys(secret.values).length > 0 ? [...others, secret] : others;
+    return this.update(owner, (secrets) => [...secrets.filter(({ slot }) => slot !== secret.slot), secret]);
+  }
+
+  update(owner: string, change: (secrets: Secret[]) => Secret[]): Promise<void> {
+    return this.inTurn(async () => {
+      const kept = change(await this.read(owner)).filter(({ values }) => Object.keys(values).length > 0);
       await (kept.length > 0 ? this.keychain.set(owner, JSON.stringify(kept)) : this.keychain.delete(owner));
     });
-    this.writing = write.catch(() => {});
-    return write;
   }
 
   remove(owner: string): Promise<void> {
-    return this.keychain.delete(owner);
+    return this.inTurn(() => this.keychain.delete(owner));
+  }
+
+  private async read(owner: string): Promise<Secret[]> {
+    return JSON.parse((await this.keychain.get(owner)) ?? '[]');
+  }
+
+  /** A long value is several entries, so even a read must not overlap a write. */
+  private inTurn<Result>(work: () => Promise<Result>): Promise<Result> {
+    const result = this.last.then(work);
+    this.last = result.catch(() => {});
+    return result;
   }
 }

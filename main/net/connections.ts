@@ -1,9 +1,13 @@
+import { once } from 'node:events';
+import { connect, type Socket } from 'node:net';
 import type { Client as UndiciClient } from 'undici';
-import buildConnector from 'undici/lib/core/connect.js';
 import Client from 'undici/lib/dispatcher/client.js';
-import type { WireEvents, WireRequest } from './request';
+import type { TlsInfo } from '#shared/api/traffic';
+import { bareHost, portOf, type WireEvents, type WireRequest } from './request';
+import { establish, firstHop, firstHopFailure } from './socket';
 
 const connectTimeoutMs = 10_000;
+const probeAfterMs = 60_000;
 /** Shorter than the idle timeout of common servers, which is 5 s. */
 const keepAliveMs = 2000;
 
@@ -12,26 +16,45 @@ export class Connection {
   readonly client: UndiciClient;
   private readonly closing = new AbortController();
   onConnected: WireEvents['connected'] | undefined;
+  tls: TlsInfo | undefined;
 
   constructor({ url, network }: WireRequest) {
-    const connect = buildConnector({
-      timeout: connectTimeoutMs,
-      rejectUnauthorized: !network.skipTlsVerification,
-      signal: this.closing.signal,
-    });
     this.client = new Client(url.origin, {
       // The exchange keeps the clock.
       headersTimeout: 0,
       bodyTimeout: 0,
       keepAliveTimeout: keepAliveMs,
       keepAliveMaxTimeout: keepAliveMs,
-      connect: (options, done) => {
-        // undici returns the socket, though its types do not say so.
-        const socket = connect(options, done) as unknown as NodeJS.EventEmitter;
-        socket.once('connect', () => this.onConnected?.('connected'));
-        socket.prependOnceListener('secureConnect', () => this.onConnected?.('secured'));
+      connect: (_options, done) => {
+        this.open({ url, network }).then(
+          (socket) => done(null, socket),
+          (error) => done(error, null),
+        );
       },
     });
+  }
+
+  private async open(destination: Pick<WireRequest, 'url' | 'network'>): Promise<Socket> {
+    const { signal } = this.closing;
+    const hop = firstHop(destination);
+    const plain = connect({ host: bareHost(hop), port: portOf(hop), noDelay: true, signal });
+    plain.setKeepAlive(true, probeAfterMs).on('error', () => {});
+    const timer = setTimeout(() => plain.destroy(new Error('ETIMEDOUT')), connectTimeoutMs);
+    try {
+      await once(plain, 'connect').catch((error) => {
+        throw firstHopFailure(error, destination);
+      });
+      this.onConnected?.('connected');
+      const { socket, tls } = await establish(plain, destination, 'http/1.1', signal);
+      this.tls = tls;
+      if (tls) this.onConnected?.('secured');
+      return socket;
+    } catch (error) {
+      plain.destroy();
+      throw error;
+    } finally {
+      clearTimeout(timer);
+    }
   }
 
   close(): void {

@@ -15,6 +15,7 @@ import {
   type Transport,
   type WireEvents,
 } from './request';
+import { SplitSecrets } from './split-secrets';
 
 export interface ExchangeResult extends ExchangeEnd {
   /** As it arrived, for following redirects. The receiver and the record get it redacted. */
@@ -44,7 +45,13 @@ export class Exchange implements WireEvents {
   private readonly timing: Timing = {};
   private readonly timer: NodeJS.Timeout;
   private response:
-    | { rawHead: ResponseHead; head: ResponseHead; batcher: Batcher; receiver?: Receiver }
+    | {
+        rawHead: ResponseHead;
+        head: ResponseHead;
+        batcher: Batcher;
+        split?: SplitSecrets;
+        receiver?: Receiver;
+      }
     | undefined;
   private unread: Buffer[] = [];
   private bytes = 0;
@@ -105,10 +112,12 @@ export class Exchange implements WireEvents {
       this.heard();
       const statusText = rawHead.statusText && this.redactor.text(rawHead.statusText);
       const head = { ...rawHead, statusText, headers: this.redactor.headers(rawHead.headers) };
+      const { secrets } = this.redactor;
       this.response = {
         rawHead,
         head,
         batcher: new Batcher(head.framing),
+        split: secrets.length > 0 ? new SplitSecrets(secrets, head.framing) : undefined,
         receiver: this.receiverFor(rawHead),
       };
       this.recording.respond(head, this.timing);
@@ -161,9 +170,15 @@ export class Exchange implements WireEvents {
 
   private deliver(batch: Buffer | undefined, toReceiver = true): void {
     if (!batch || !this.response) return;
+    const { split } = this.response;
+    const cleared = split && !this.request.confidential ? split.push(this.redactor.bytes(batch)) : [batch];
+    for (const each of cleared) this.pass(each, toReceiver);
+  }
+
+  private pass(shown: Buffer, toReceiver: boolean): void {
+    if (!this.response) return;
     const { head, receiver } = this.response;
     const { confidential } = this.request;
-    const shown = confidential ? batch : this.redactor.bytes(batch);
     const frames = splitFrames(head.framing, shown);
     const at = this.elapsed();
     if (confidential) this.recording.append(Buffer.from(mask), 1, at);
@@ -190,6 +205,7 @@ export class Exchange implements WireEvents {
     };
     attempt(() => this.readOn());
     attempt(() => this.deliver(this.response?.batcher.flush(), problem?.code !== 'limit'));
+    for (const held of this.response?.split?.flush() ?? []) attempt(() => this.pass(held, true));
     this.timing.end = this.elapsed();
     const end = () => this.redactor.json({ ...outcome, problem, timing: this.timing });
     attempt(() => this.recording.end(end()));

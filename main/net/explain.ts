@@ -1,15 +1,30 @@
+import type { Certificate } from '#shared/api/traffic';
+import { excerpt } from '#shared/format';
 import { Failure, type Problem } from '#shared/problem';
+import { portOf } from './request';
 
-const certificateCauses: [RegExp, string][] = [
-  [/CERT_HAS_EXPIRED|has expired/, 'has expired'],
-  [/CERT_NOT_YET_VALID|not yet valid/, 'is not valid yet'],
-  [/ALTNAME_INVALID|altnames/, 'was issued for another host name'],
-  [/DEPTH_ZERO_SELF_SIGNED|self.signed certificate(?! in)/, 'is self-signed'],
-  [
-    /SELF_SIGNED|UNABLE_TO_(VERIFY|GET_ISSUER)|unable to (verify|get local)|self.signed/,
-    'comes from an unknown authority',
-  ],
-];
+const trustHint = 'Trust its CA file (--ca on the command line), or skip TLS verification for this agent.';
+const skipHint = 'If you trust this server, skip TLS verification for this agent.';
+
+/** Why a chain was refused, from OpenSSL's code for it. */
+export function certificateProblem(code: string, { host }: URL, chain: Certificate[]): Problem {
+  const [own] = chain;
+  const issuer = excerpt(chain.at(-1)?.issuer ?? '', 200);
+  const causes: [RegExp, string, string][] = [
+    [/HAS_EXPIRED/, `has expired. It was issued by ${issuer}`, skipHint],
+    [/NOT_YET_VALID/, `is not valid yet. It was issued by ${issuer}`, skipHint],
+    [
+      /ALTNAME/,
+      `was issued for another host name: ${excerpt(own?.altNames ?? own?.subject ?? '', 200)}`,
+      skipHint,
+    ],
+    [/DEPTH_ZERO/, `is self-signed, by ${issuer}`, trustHint],
+    [/SELF_SIGNED|UNABLE_TO_(VERIFY|GET_ISSUER)/, `comes from an unknown authority: ${issuer}`, trustHint],
+  ];
+  const [, cause = `from ${issuer} was refused (${code})`, hint = skipHint] =
+    causes.find(([pattern]) => pattern.test(code)) ?? [];
+  return { code: 'tls', message: `The certificate of ${host} ${cause}.`, hint };
+}
 
 /** Node gives a code, and gRPC only a sentence that quotes it. Both are searched as one text. */
 function describe(error: unknown): string {
@@ -24,7 +39,7 @@ export function explain(error: unknown, url: URL): Problem {
   const text = describe(error);
   const detail = error instanceof Error ? error.message : text;
   const { host, hostname } = url;
-  const port = url.port || (url.protocol === 'https:' ? '443' : '80');
+  const port = portOf(url);
 
   if (/ENOTFOUND|EAI_AGAIN|Name resolution failed/.test(text)) {
     const hint = 'Check the spelling, and whether the name needs a VPN or a private network.';
@@ -34,14 +49,13 @@ export function explain(error: unknown, url: URL): Problem {
     const hint = 'Check that the server is running, and that the port is right.';
     return { code: 'refused', message: `Port ${port} on ${hostname} refused the connection.`, hint };
   }
-  if (/EHOSTUNREACH|ENETUNREACH|EADDRNOTAVAIL|ETIMEDOUT|UND_ERR_CONNECT_TIMEOUT/.test(text)) {
+  if (/EHOSTUNREACH|ENETUNREACH|EADDRNOTAVAIL|ETIMEDOUT/.test(text)) {
     const hint = 'Check the address, and whether a firewall or a VPN stands between.';
     return { code: 'unreachable', message: `No connection to ${host} could be made.`, hint };
   }
-  const cause = certificateCauses.find(([pattern]) => pattern.test(text))?.[1];
-  if (cause) {
-    const hint = 'If you trust this server, skip TLS verification for this agent.';
-    return { code: 'tls', message: `The certificate of ${host} ${cause}.`, hint };
+  if (/alert.(certificate.(required|unknown|expired)|bad.certificate|unknown.ca)/i.test(text)) {
+    const hint = 'Add one in the network settings or the Auth tab (--cert on the command line).';
+    return { code: 'tls', message: `${host} wants a client certificate that it trusts.`, hint };
   }
   if (/WRONG_VERSION_NUMBER|wrong version number|PACKET_LENGTH_TOO_LONG|packet length too long/.test(text)) {
     return { code: 'not-tls', message: `${host} does not speak TLS.`, hint: `Try http://${host}.` };

@@ -87,7 +87,7 @@ function splitEvents(text: string): string[] {
   return events;
 }
 
-function splitMessages(batch: Buffer): Buffer[] {
+export function splitMessages(batch: Buffer): Buffer[] {
   const messages: Buffer[] = [];
   for (let at = 0; at + grpcPrefixLength <= batch.length; ) {
     const start = at + grpcPrefixLength;

@@ -1,10 +1,20 @@
-import { Client, connectivityState, credentials, Metadata, type StatusObject, status } from '@grpc/grpc-js';
-import type { HeaderList } from '#shared/api/traffic';
+import type { Socket } from 'node:net';
+import {
+  CallCredentials,
+  ChannelCredentials,
+  Client,
+  connectivityState,
+  Metadata,
+  type StatusObject,
+  status,
+} from '@grpc/grpc-js';
+import type { HeaderList, TlsInfo } from '#shared/api/traffic';
 import { formatBytes } from '#shared/format';
 import { limits } from '#shared/limits';
 import { Failure } from '#shared/problem';
 import { prefixGrpcMessage } from './framing';
-import type { Transport, WireRequest } from './request';
+import { portOf, type Transport, type WireRequest } from './request';
+import { establish, firstHop, firstHopFailure } from './socket';
 
 const unchanged = (bytes: Buffer) => bytes;
 
@@ -17,12 +27,52 @@ function toHeaderList(metadata: Metadata): HeaderList {
   );
 }
 
-function openClient({ url, network }: WireRequest): Client {
-  const secure = url.protocol === 'https:';
-  const channelCredentials = secure
-    ? credentials.createSsl(null, null, null, { rejectUnauthorized: !network.skipTlsVerification })
-    : credentials.createInsecure();
-  return new Client(`${url.hostname}:${url.port || (secure ? 443 : 80)}`, channelCredentials, {
+/** grpc-js opens the TCP connection and leaves securing it to its credentials, where ours takes over. */
+class Handshake extends ChannelCredentials {
+  readonly closing = new AbortController();
+  began = false;
+  tls: TlsInfo | undefined;
+  /** grpc-js would pass on only its text. */
+  error: unknown;
+
+  constructor(private readonly request: WireRequest) {
+    super();
+  }
+
+  _isSecure(): boolean {
+    return this.request.url.protocol === 'https:';
+  }
+
+  _equals(other: ChannelCredentials): boolean {
+    return other === this;
+  }
+
+  _createSecureConnector() {
+    return {
+      connect: (socket: Socket) => this.connect(socket),
+      waitForReady: async () => {},
+      getCallCredentials: () => CallCredentials.createEmpty(),
+      destroy: () => {},
+    };
+  }
+
+  private async connect(plain: Socket): Promise<{ socket: Socket; secure: boolean }> {
+    this.began = true;
+    try {
+      const { socket, tls } = await establish(plain, this.request, 'h2', this.closing.signal);
+      this.tls = tls;
+      return { socket, secure: tls !== undefined };
+    } catch (error) {
+      this.error = error;
+      throw error;
+    }
+  }
+}
+
+function openClient(request: WireRequest, handshake: Handshake): Client {
+  const hop = firstHop(request);
+  return new Client(`${hop.hostname}:${portOf(hop)}`, handshake, {
+    'grpc.default_authority': `${request.url.hostname}:${portOf(request.url)}`,
     // A connection of its own, and no repeat that we did not ask for.
     'grpc.use_local_subchannel_pool': 1,
     'grpc.enable_retries': 0,
@@ -49,7 +99,8 @@ export const grpcTransport: Transport = (request, events) => {
   const metadata = new Metadata();
   for (const [name, value] of request.headers) metadata.add(name, value);
 
-  const client = openClient(request);
+  const handshake = new Handshake(request);
+  const client = openClient(request, handshake);
   const channel = client.getChannel();
   let connected = false;
   const watch = () => {
@@ -66,7 +117,7 @@ export const grpcTransport: Transport = (request, events) => {
 
   let responded = false;
   const respond = (headers: HeaderList) => {
-    if (!responded) events.head({ headers, framing: 'grpc' });
+    if (!responded) events.head({ headers, framing: 'grpc', tls: handshake.tls });
     responded = true;
   };
   const body = request.body ?? Buffer.alloc(0);
@@ -81,13 +132,15 @@ export const grpcTransport: Transport = (request, events) => {
     // Messages that arrived with the status are still queued in the stream.
     while (call.read() !== null);
     const error = transportError(final, connected);
-    if (error) return events.error(error);
+    if (error)
+      return events.error(handshake.began ? (handshake.error ?? error) : firstHopFailure(error, request));
     respond([]);
     const grpcStatus = { code: final.code, name: status[final.code] ?? 'UNKNOWN', details: final.details };
     events.end({ trailers: toHeaderList(final.metadata), grpcStatus });
   });
 
   return () => {
+    handshake.closing.abort();
     call.cancel();
     client.close();
   };

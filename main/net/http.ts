@@ -4,6 +4,7 @@ import type { Dispatcher } from 'undici';
 import type { HeaderList } from '#shared/api/traffic';
 import { headerValue } from '#shared/headers';
 import type { ConnectionPool } from './connections';
+import { proxyAuthorization, proxyRefusal } from './proxy';
 import type { Transport } from './request';
 
 function toHeaderList(raw: Dispatcher.DispatchController['rawHeaders']): HeaderList {
@@ -26,20 +27,30 @@ export function httpTransport(pool: ConnectionPool): Transport {
     let released = false;
     let decompressor: Transform | undefined;
     let received = false;
+    const forwarder = url.protocol === 'http:' ? request.network.proxy : undefined;
+    const path = (forwarder ? url.origin : '') + url.pathname + url.search;
+    const sent = [...request.headers, ...Object.entries(forwarder ? proxyAuthorization(forwarder) : {})];
 
     connection.client.dispatch(
-      { path: url.pathname + url.search, method, headers: request.headers.flat(), body, idempotent: false },
+      { path, method, headers: sent.flat(), body, idempotent: false },
       {
         onRequestStart: events.sending,
         onResponseStart(controller, status, _parsed, statusText) {
           if (status < 200) return;
+          if (forwarder && status === 407) proxyRefusal(forwarder, status, url);
           const headers = toHeaderList(controller.rawHeaders);
           const isStream = /^\s*text\/event-stream/i.test(headerValue(headers, 'content-type') ?? '');
           decompressor = decompressorFor(headers)
             ?.on('data', events.data)
             .on('error', events.error)
             .on('drain', () => controller.resume());
-          events.head({ status, statusText, headers, framing: isStream ? 'sse' : 'body' });
+          events.head({
+            status,
+            statusText,
+            headers,
+            framing: isStream ? 'sse' : 'body',
+            tls: connection.tls,
+          });
         },
         onResponseData(controller, chunk) {
           received = true;

@@ -2,17 +2,19 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { ResponseHead } from '#shared/api/traffic';
 import { headerValue, mergeHeaders } from '#shared/headers';
 import { limits } from '#shared/limits';
-import { fail } from '#shared/problem';
+import { fail, toProblem } from '#shared/problem';
 import { isWebUrl, parseUrl } from '#shared/url';
 import { version } from '../../package.json';
 import { ConnectionPool } from './connections';
 import { Exchange, type ExchangeResult } from './exchange';
 import { httpTransport } from './http';
+import { type Network, routeTo } from './network';
 import { Redactor } from './redactor';
 import {
   type Completion,
   NetFailure,
   type NetRequest,
+  type NetworkOptions,
   type Receiver,
   type Recorder,
   type Redirect,
@@ -47,12 +49,30 @@ function refusal(
   return undefined;
 }
 
+/** Servers copy the query into a redirect, keys and all. False when a secret is elsewhere in the address. */
+function dropSecrets(target: URL, { url, credentials }: NetRequest, redactor: Redactor): boolean {
+  if (target.origin === new URL(url).origin) return true;
+  for (const [name, value] of [...target.searchParams]) {
+    const isOurs = credentials?.query?.some(([ours]) => ours === name);
+    if (isOurs || redactor.text(value) !== value) target.searchParams.delete(name);
+  }
+  return redactor.text(target.href) === target.href;
+}
+
 /** The one way out. Every request of every feature goes through here. */
 export class Net {
   private readonly pool = new ConnectionPool();
   private readonly http = httpTransport(this.pool);
 
-  constructor(private readonly recorder: Recorder) {}
+  constructor(
+    private readonly recorder: Recorder,
+    private readonly network: Network = {},
+  ) {}
+
+  /** The proxy and the certificates that a request to this address would use. */
+  route(url: URL, own?: NetworkOptions): Promise<NetworkOptions> {
+    return routeTo(this.network, url, own);
+  }
 
   /** Resolves on any status. Throws a `NetFailure` when no whole response came. */
   async request(original: NetRequest, receiver: Receiver): Promise<Completion> {
@@ -67,7 +87,7 @@ export class Net {
     let request = { ...original, headers };
 
     for (;;) {
-      const { rawHead, ...result } = await this.persist(request, transport, receiver);
+      const { rawHead, ...result } = await this.persist(await this.routed(request), transport, receiver);
       const location = locationOf(rawHead);
       if (location === undefined) return { ...result, url: redactor.text(request.url), redirects };
 
@@ -75,7 +95,10 @@ export class Net {
       const status = rawHead.status ?? 0;
       const target = parseUrl(location, request.url);
       const to = redactor.text(target?.href ?? location);
-      const hint = refusal(request, status, target, redirects.length);
+      const keepsSecret = target && !dropSecrets(target, request, redactor);
+      const hint = keepsSecret
+        ? 'That address holds a secret, which does not go to another origin.'
+        : refusal(request, status, target, redirects.length);
       if (hint || !target) {
         const message = `${new URL(request.url).host} redirects with ${status} to ${to}.`;
         throw new NetFailure({ code: 'redirect', message, hint, exchangeId }, status === 303);
@@ -97,6 +120,14 @@ export class Net {
 
   close(): void {
     this.pool.close();
+  }
+
+  private async routed(request: NetRequest): Promise<NetRequest> {
+    const network = await this.route(new URL(request.url), request.network).catch((error) => {
+      throw new NetFailure(toProblem(error), false);
+    });
+    const password = network.proxy?.login?.password;
+    return { ...request, network, secrets: [...(request.secrets ?? []), ...(password ? [password] : [])] };
   }
 
   /** Tries a read again while it is reset or turned away for now, unless some of it was passed on. */

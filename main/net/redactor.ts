@@ -1,46 +1,50 @@
 import type { HeaderList } from '#shared/api/traffic';
 
 /** Shorter values are masked only where we put them, so that `X-Tenant: 1` does not eat every 1. */
-const shortestSecret = 8;
-const asterisk = 0x2a;
+export const shortestSecret = 8;
 
 export const mask = '*'.repeat(shortestSecret);
 
 /** The part of a value's base64 that stays the same wherever in a longer text the value starts. */
-function base64Forms(secret: string): string[] {
+function base64Core(value: Buffer, offset: number): string {
+  const bytes = Buffer.concat([Buffer.alloc(offset), value]);
+  return bytes.toString('base64').slice(Math.ceil((offset * 4) / 3), Math.floor((bytes.length * 4) / 3));
+}
+
+/** Each form with the base64 of asterisks to put in its place, so that a file part still decodes. */
+function base64Forms(secret: string): [form: string, cover: string][] {
+  const bytes = Buffer.from(secret);
   return [0, 1, 2].flatMap((offset) => {
-    const bytes = Buffer.concat([Buffer.alloc(offset), Buffer.from(secret)]);
-    const core = bytes
-      .toString('base64')
-      .slice(Math.ceil((offset * 4) / 3), Math.floor((bytes.length * 4) / 3));
-    return [core, core.replaceAll('+', '-').replaceAll('/', '_')];
+    const core = base64Core(bytes, offset);
+    const cover = base64Core(Buffer.alloc(bytes.length, '*'), offset);
+    const urlSafe = core.replaceAll('+', '-').replaceAll('/', '_');
+    return [core, urlSafe].map((form): [string, string] => [form, cover]);
   });
 }
 
-function formsOf(secret: string): string[] {
+function formsOf(secret: string): [form: string, cover: string][] {
   const inJson = JSON.stringify(secret).slice(1, -1);
   const inForm = new URLSearchParams({ value: secret }).toString().slice('value='.length);
-  return [
-    secret,
-    inJson,
-    inJson.replaceAll('/', '\\/'),
-    encodeURIComponent(secret),
-    inForm,
-    ...base64Forms(secret),
-  ];
+  return [secret, inJson, inJson.replaceAll('/', '\\/'), encodeURIComponent(secret), inForm].map((form) => [
+    form,
+    '*',
+  ]);
 }
 
 /** Masks secrets by value. A mask is as long as what it hides, which keeps JSON and protobuf valid. */
 export class Redactor {
-  private readonly secrets: string[];
+  /** Those that are long enough to be masked by value. */
+  readonly secrets: string[];
   private readonly forms: string[];
+  private readonly covers: Map<string, string>;
 
   constructor(secrets: string[] = []) {
     const longestFirst = (a: string, b: string) => b.length - a.length;
     this.secrets = [...new Set(secrets)]
       .filter((secret) => secret.length >= shortestSecret)
       .sort(longestFirst);
-    this.forms = [...new Set(this.secrets.flatMap(formsOf))].sort(longestFirst);
+    this.covers = new Map([...this.secrets.flatMap(base64Forms), ...this.secrets.flatMap(formsOf)]);
+    this.forms = [...this.covers.keys()].sort(longestFirst);
   }
 
   text(text: string): string {
@@ -53,7 +57,7 @@ export class Redactor {
       const needle = Buffer.from(form);
       for (let at = masked.indexOf(needle); at >= 0; at = masked.indexOf(needle, at + needle.length)) {
         if (masked === bytes) masked = Buffer.from(bytes);
-        masked.fill(asterisk, at, at + needle.length);
+        masked.fill(this.covers.get(form) ?? '*', at, at + needle.length);
       }
     }
     return masked;

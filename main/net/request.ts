@@ -9,9 +9,39 @@ import type {
 import { Failure, type Problem } from '#shared/problem';
 import type { Frame } from './framing';
 
-/** How to reach a host. */
+export interface ProxyServer {
+  origin: string;
+  /** Completes "It comes from …". */
+  source: string;
+  login?: { username: string; password: string };
+}
+
+/** Presented to one origin only. */
+export type ClientCertificate = {
+  origin: string;
+  /** The certificate, its chain and its key. */
+  pem?: string;
+  /** In base64. */
+  pkcs12?: string;
+  passphrase?: string;
+};
+
+/** How to reach a host. `Net` adds what is set for the whole machine. */
 export interface NetworkOptions {
   skipTlsVerification?: boolean;
+  /** In PEM. They are trusted beside the runtime's own. */
+  authorities?: string[];
+  clientCertificate?: ClientCertificate;
+  proxy?: ProxyServer;
+}
+
+export function portOf({ port, protocol }: URL): number {
+  return Number(port || (protocol === 'https:' ? 443 : 80));
+}
+
+/** Without the brackets of an IPv6 address. */
+export function bareHost({ hostname }: URL): string {
+  return hostname.replace(/^\[|\]$/g, '');
 }
 
 /** Sent to one origin only, and never recorded. */

@@ -1,1 +1,3 @@
-export const authCalls = {};
+import { networkCalls } from './network';
+
+export const authCalls = { ...networkCalls };

@@ -1,0 +1,50 @@
+import type { Framing } from '#shared/api/traffic';
+import { splitMessages } from './framing';
+
+const quote = 0x22;
+const backslash = 0x5c;
+
+function* jsonTexts(batch: Buffer): Generator<Buffer> {
+  for (const opening of batch.toString('latin1').matchAll(/"(?:text|content|delta)"\s{0,8}:\s{0,8}"/g)) {
+    const start = opening.index + opening[0].length;
+    let end = start;
+    while (end < batch.length && batch[end] !== quote) end += batch[end] === backslash ? 2 : 1;
+    yield batch.subarray(start, end);
+  }
+}
+
+/** The length-delimited fields of a message, as far as the bytes are one. */
+function* protobufFields(message: Buffer): Generator<[number: number, value: Buffer]> {
+  let at = 0;
+  const varint = () => {
+    let value = 0;
+    for (let weight = 1; at < message.length; weight *= 128) {
+      const byte = message.readUint8(at++);
+      value += (byte & 0x7f) * weight;
+      if (byte < 0x80) break;
+    }
+    return value;
+  };
+  while (at < message.length) {
+    const tag = varint();
+    const size = varint();
+    if (tag % 8 === 0) continue;
+    if (tag % 8 !== 2 || !(at + size <= message.length)) return;
+    yield [tag >> 3, message.subarray(at, at + size)];
+    at += size;
+  }
+}
+
+/** In both versions of a2a.proto, parts are field 4 or 5 of their owner, and a part's text is its field 1. */
+function* protobufTexts(message: Buffer, depth = 0, mayBePart = false): Generator<Buffer> {
+  for (const [number, value] of protobufFields(message)) {
+    if (mayBePart && number === 1) yield value;
+    else if (depth < 5 && number <= 5) yield* protobufTexts(value, depth + 1, depth > 0 && number >= 4);
+  }
+}
+
+/** Views of the text parts in a batch, in order, found without decoding it. */
+export function* textsOf(framing: Framing, batch: Buffer): Generator<Buffer> {
+  if (framing !== 'grpc') yield* jsonTexts(batch);
+  else for (const message of splitMessages(batch)) yield* protobufTexts(message);
+}
