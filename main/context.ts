@@ -1,5 +1,6 @@
 import type { AgentSecrets } from '#main/auth/agent-secrets';
 import type { Vault } from '#main/auth/vault';
+import type { NacosAgents } from '#main/discovery/nacos/nacos-agents';
 import type { Net } from '#main/net/net';
 import type { Workspace } from '#main/workspace/workspace';
 import type { AppEvent, Topic } from '#shared/api/index';
@@ -14,4 +15,6 @@ export interface Context {
   now(): number;
   emit(event: AppEvent): void;
   changed(...topics: Topic[]): void;
+  /** Loaded when an agent that came from Nacos is first called or refreshed. */
+  nacos(): Promise<NacosAgents>;
 }

@@ -63,7 +63,8 @@ export function createServices({
   );
   const vault = new Vault(keychain);
   const secrets = new AgentSecrets(vault, workspace.agents);
-  const context: Context = { workspace, net, vault, secrets, now, emit, changed };
+  const nacos = async () => services.use((await import('#main/discovery/nacos/nacos-agents')).NacosAgents);
+  const context: Context = { workspace, net, vault, secrets, now, emit, changed, nacos };
 
   const client = new A2AClient(net);
   const agents = new Agents(context);

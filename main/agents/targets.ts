@@ -2,6 +2,7 @@ import { newTraceId, type Target } from '#main/a2a/client';
 import { secretValues } from '#main/auth/agent-secrets';
 import { sensitiveValues } from '#main/auth/vault';
 import type { Context } from '#main/context';
+import type { Follows, Route } from '#main/discovery/nacos/nacos-agents';
 import { Redactor } from '#main/net/redactor';
 import { chooseEndpoint } from '#shared/a2a/choose-endpoint';
 import type { Endpoint } from '#shared/a2a/protocol';
@@ -20,6 +21,8 @@ export interface Overrides {
   headers?: Record<string, string>;
   settings?: AgentSettings;
   traceId?: string;
+  /** Keeps the call with the instance that has this conversation, task or context. */
+  follows?: Follows;
 }
 
 export interface AgentTarget extends Target {
@@ -29,6 +32,8 @@ export interface AgentTarget extends Target {
   shownEndpoint: Endpoint;
   /** What may explain a failure to reach it. */
   notices: Notice[];
+  /** What a gateway is asked for, unless the user names another agent. */
+  targetAgentId?: string;
 }
 
 /** Works out where a saved agent's calls go, and with which credentials. */
@@ -45,8 +50,12 @@ export class Targets {
     const { record, card, fetch } = this.agents.load(agentId);
     const settings = { ...record.settings, ...overrides.settings };
     const choice = override ? { endpoint: override, manual: true } : settings.choice;
-    const { endpoint, endpointProblem, notices } = chooseEndpoint(card, choice, fetch?.url);
-    if (!endpoint) throw new Failure(endpointProblem ?? toProblem('The agent has no endpoint.'));
+    const { endpoint: chosen, endpointProblem, notices } = chooseEndpoint(card, choice, fetch?.url);
+    if (!chosen) throw new Failure(endpointProblem ?? toProblem('The agent has no endpoint.'));
+    const { endpoint, targetAgentId }: Route =
+      'registryId' in record.source
+        ? await (await this.context.nacos()).route(agentId, chosen, overrides)
+        : { endpoint: chosen };
 
     const origin = parseAddress(endpoint.url)?.origin ?? '';
     const secrets = await this.context.secrets.of(record);
@@ -57,6 +66,7 @@ export class Targets {
       agentId,
       card,
       notices,
+      targetAgentId,
       traceId: overrides.traceId ?? newTraceId(),
       shownEndpoint: endpoint,
       endpoint: {

@@ -2,10 +2,8 @@ import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import type { Command } from 'commander';
 import type { Lookup } from '#main/agents/intake';
-import { memoryKeychain, systemKeychain } from '#main/auth/keychain';
 import { checkSize, readFileWithin } from '#main/files';
-import { createServices, type ServiceParts, type Services } from '#main/services';
-import { Workspace } from '#main/workspace/workspace';
+import type { ServiceParts, Services } from '#main/services';
 import type { AgentSettings, Attempt } from '#shared/api/agents';
 import { checkHeaders } from '#shared/headers';
 import { limits } from '#shared/limits';
@@ -39,6 +37,12 @@ export async function withServices<Result>(
   work: (services: Services) => Promise<Result>,
   parts: Partial<ServiceParts> = {},
 ): Promise<Result> {
+  // Loaded here, so that a command which reads only files never pays for them.
+  const [{ createServices }, { Workspace }, { memoryKeychain, systemKeychain }] = await Promise.all([
+    import('#main/services'),
+    import('#main/workspace/workspace'),
+    import('#main/auth/keychain'),
+  ]);
   const services = createServices({
     workspace: workspace ? Workspace.openOrCreate(workspace) : Workspace.scratch(),
     keychain: workspace ? systemKeychain() : memoryKeychain('Nothing is stored without --workspace.'),
@@ -71,7 +75,7 @@ export function settingsOf({ insecure, cardTimeout }: TargetOptions): AgentSetti
   };
 }
 
-async function readStandardInput(): Promise<Buffer> {
+export async function readStandardInput(): Promise<Buffer> {
   const pieces: Buffer[] = [];
   let size = 0;
   for await (const piece of process.stdin) {
@@ -83,7 +87,7 @@ async function readStandardInput(): Promise<Buffer> {
 }
 
 /** `card.json` and `./cards/a` are files even when they are missing, and `host/card.json` is not. */
-function isFile(target: string): boolean {
+export function isFile(target: string): boolean {
   if (hasScheme(target)) return false;
   const [first = ''] = target.split(/[/\\]/);
   return (

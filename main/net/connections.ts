@@ -2,8 +2,7 @@ import { once } from 'node:events';
 import { connect, type Socket } from 'node:net';
 import type { Client as UndiciClient } from 'undici';
 import Client from 'undici/lib/dispatcher/client.js';
-import type { TlsInfo } from '#shared/api/traffic';
-import { bareHost, portOf, type WireEvents, type WireRequest } from './request';
+import { bareHost, type Established, portOf, type WireEvents, type WireRequest } from './request';
 import { establish, firstHop, firstHopFailure } from './socket';
 
 const connectTimeoutMs = 10_000;
@@ -16,7 +15,7 @@ export class Connection {
   readonly client: UndiciClient;
   private readonly closing = new AbortController();
   onConnected: WireEvents['connected'] | undefined;
-  tls: TlsInfo | undefined;
+  established: Established | undefined;
 
   constructor({ url, network }: WireRequest) {
     this.client = new Client(url.origin, {
@@ -45,10 +44,9 @@ export class Connection {
         throw firstHopFailure(error, destination);
       });
       this.onConnected?.('connected');
-      const { socket, tls } = await establish(plain, destination, 'http/1.1', signal);
-      this.tls = tls;
-      if (tls) this.onConnected?.('secured');
-      return socket;
+      this.established = await establish(plain, destination, 'http/1.1', signal);
+      if (this.established.tls) this.onConnected?.('secured');
+      return this.established.socket;
     } catch (error) {
       plain.destroy();
       throw error;

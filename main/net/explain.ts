@@ -26,6 +26,11 @@ export function certificateProblem(code: string, { host }: URL, chain: Certifica
   return { code: 'tls', message: `The certificate of ${host} ${cause}.`, hint };
 }
 
+export function clientCertificateProblem({ host }: URL): Problem {
+  const hint = 'Add one in the network settings or the Auth tab (--cert on the command line).';
+  return { code: 'tls', message: `${host} wants a client certificate that it trusts.`, hint };
+}
+
 /** Node gives a code, and gRPC only a sentence that quotes it. Both are searched as one text. */
 function describe(error: unknown): string {
   if (error instanceof AggregateError) return error.errors.map(describe).join(' ');
@@ -54,8 +59,7 @@ export function explain(error: unknown, url: URL): Problem {
     return { code: 'unreachable', message: `No connection to ${host} could be made.`, hint };
   }
   if (/alert.(certificate.(required|unknown|expired)|bad.certificate|unknown.ca)/i.test(text)) {
-    const hint = 'Add one in the network settings or the Auth tab (--cert on the command line).';
-    return { code: 'tls', message: `${host} wants a client certificate that it trusts.`, hint };
+    return clientCertificateProblem(url);
   }
   if (/WRONG_VERSION_NUMBER|wrong version number|PACKET_LENGTH_TOO_LONG|packet length too long/.test(text)) {
     return { code: 'not-tls', message: `${host} does not speak TLS.`, hint: `Try http://${host}.` };

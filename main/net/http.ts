@@ -3,7 +3,9 @@ import { createBrotliDecompress, createUnzip } from 'node:zlib';
 import type { Dispatcher } from 'undici';
 import type { HeaderList } from '#shared/api/traffic';
 import { headerValue } from '#shared/headers';
+import { Failure } from '#shared/problem';
 import type { ConnectionPool } from './connections';
+import { clientCertificateProblem } from './explain';
 import { proxyAuthorization, proxyRefusal } from './proxy';
 import type { Transport } from './request';
 
@@ -27,6 +29,7 @@ export function httpTransport(pool: ConnectionPool): Transport {
     let released = false;
     let decompressor: Transform | undefined;
     let received = false;
+    let responded = false;
     const forwarder = url.protocol === 'http:' ? request.network.proxy : undefined;
     const path = (forwarder ? url.origin : '') + url.pathname + url.search;
     const sent = [...request.headers, ...Object.entries(forwarder ? proxyAuthorization(forwarder) : {})];
@@ -37,6 +40,7 @@ export function httpTransport(pool: ConnectionPool): Transport {
         onRequestStart: events.sending,
         onResponseStart(controller, status, _parsed, statusText) {
           if (status < 200) return;
+          responded = true;
           if (forwarder && status === 407) proxyRefusal(forwarder, status, url);
           const headers = toHeaderList(controller.rawHeaders);
           const isStream = /^\s*text\/event-stream/i.test(headerValue(headers, 'content-type') ?? '');
@@ -49,7 +53,7 @@ export function httpTransport(pool: ConnectionPool): Transport {
             statusText,
             headers,
             framing: isStream ? 'sse' : 'body',
-            tls: connection.tls,
+            tls: connection.established?.tls,
           });
         },
         onResponseData(controller, chunk) {
@@ -65,7 +69,10 @@ export function httpTransport(pool: ConnectionPool): Transport {
           if (decompressor && received) decompressor.on('end', end).end();
           else end();
         },
-        onResponseError: (_controller, error) => events.error(error),
+        onResponseError(_controller, error) {
+          const wasTurnedAway = !responded && connection.established?.lacksCertificate;
+          events.error(wasTurnedAway ? new Failure(clientCertificateProblem(url)) : error);
+        },
       },
     );
 

@@ -1,3 +1,4 @@
+import type { Socket } from 'node:net';
 import type {
   ExchangeEnd,
   HeaderList,
@@ -5,6 +6,7 @@ import type {
   RequestHead,
   ResponseHead,
   Timing,
+  TlsInfo,
 } from '#shared/api/traffic';
 import { Failure, type Problem } from '#shared/problem';
 import type { Frame } from './framing';
@@ -33,6 +35,14 @@ export interface NetworkOptions {
   authorities?: string[];
   clientCertificate?: ClientCertificate;
   proxy?: ProxyServer;
+}
+
+/** A connection that is ready for its first request. */
+export interface Established {
+  socket: Socket;
+  tls?: TlsInfo;
+  /** The server asked for a client certificate and got none. Many then hang up without a word. */
+  lacksCertificate?: boolean;
 }
 
 export function portOf({ port, protocol }: URL): number {

@@ -1,10 +1,9 @@
 import { once } from 'node:events';
 import type { Socket } from 'node:net';
-import type { TlsInfo } from '#shared/api/traffic';
 import { Failure } from '#shared/problem';
 import { explain } from './explain';
 import { proxyAuthorization, proxyRefusal } from './proxy';
-import { type NetworkOptions, type ProxyServer, portOf } from './request';
+import { type Established, type NetworkOptions, type ProxyServer, portOf } from './request';
 
 interface Destination {
   url: URL;
@@ -43,7 +42,7 @@ export async function establish(
   { url, network }: Destination,
   protocol: 'http/1.1' | 'h2',
   signal: AbortSignal,
-): Promise<{ socket: Socket; tls?: TlsInfo }> {
+): Promise<Established> {
   const { proxy, authorities } = network;
   const isSecure = url.protocol === 'https:';
   let socket = connected;

@@ -2,10 +2,10 @@ import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
 import { isIP, type Socket } from 'node:net';
 import tls, { type DetailedPeerCertificate, type SecureContext, type TLSSocket } from 'node:tls';
-import type { Certificate, TlsInfo } from '#shared/api/traffic';
+import type { Certificate } from '#shared/api/traffic';
 import { Failure } from '#shared/problem';
 import { certificateProblem } from './explain';
-import { bareHost, type ClientCertificate, type NetworkOptions } from './request';
+import { bareHost, type ClientCertificate, type Established, type NetworkOptions } from './request';
 
 /** From Node 22.15 on. */
 const { getCACertificates } = tls as { getCACertificates?(store: 'default' | 'system'): string[] };
@@ -64,8 +64,8 @@ function chainOf(leaf: DetailedPeerCertificate): Certificate[] {
 }
 
 /** OpenSSL has shared algorithms only after a CertificateRequest. Electron's BoringSSL does not tell. */
-function wasAskedForCertificate(socket: TLSSocket): boolean {
-  return 'electron' in process.versions || socket.getSharedSigalgs().length > 0;
+function wasAskedForCertificate(socket: TLSSocket): boolean | undefined {
+  return 'electron' in process.versions ? undefined : socket.getSharedSigalgs().length > 0;
 }
 
 /** Shakes hands over an open socket. No request is written before the certificate has been judged. */
@@ -75,7 +75,7 @@ export async function secure(
   network: NetworkOptions,
   protocol: 'http/1.1' | 'h2',
   signal: AbortSignal,
-): Promise<{ socket: TLSSocket; tls: TlsInfo }> {
+): Promise<Established> {
   const host = bareHost(url);
   const socket = tls.connect({
     socket: plain,
@@ -98,14 +98,16 @@ export async function secure(
     socket.destroy();
     throw new Failure(untrusted);
   }
+  const asked = wasAskedForCertificate(socket);
   return {
     socket,
+    lacksCertificate: asked && !network.clientCertificate,
     tls: {
       protocol: socket.getProtocol() ?? '',
       cipher: socket.getCipher().name,
       chain,
       untrusted: untrusted?.message,
-      clientCertificateSent: network.clientCertificate !== undefined && wasAskedForCertificate(socket),
+      clientCertificateSent: network.clientCertificate !== undefined && asked !== false,
     },
   };
 }
