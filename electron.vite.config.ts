@@ -2,13 +2,6 @@ import { resolve } from 'node:path';
 import tailwindcss from '@tailwindcss/vite';
 import react from '@vitejs/plugin-react';
 import { defineConfig } from 'electron-vite';
-import type { Plugin } from 'vite';
-
-// The page may load images only from data: and blob:, and Vite leaves an icon as a file unless asked.
-const inlineIcon: Plugin = {
-  name: 'inline-icon',
-  transformIndexHtml: { order: 'pre', handler: (html) => html.replace('icon.svg"', 'icon.svg?inline"') },
-};
 
 export default defineConfig({
   main: {
@@ -35,7 +28,7 @@ export default defineConfig({
   },
   renderer: {
     root: 'renderer',
-    plugins: [react(), tailwindcss(), inlineIcon],
+    plugins: [react(), tailwindcss()],
     build: {
       minify: true,
       // The page loads from this machine, where Vite's warning about download size does not apply.

@@ -10,6 +10,7 @@ import {
   V1PushNotificationSerializer,
 } from '@a2a-js/sdk/server';
 import { Net } from '#main/net/net';
+import { discardingRecorder } from '#main/net/request';
 import type { HeaderList } from '#shared/api/traffic';
 import { isWebUrl } from '#shared/url';
 
@@ -39,9 +40,7 @@ export function checkWebhook(config: TaskPushNotificationConfig): void {
 export class Webhooks implements PushNotificationStore, PushNotificationSender {
   readonly #byTask = new Map<string, Map<string, Webhook>>();
   /** These are the agent's requests, not the user's, so no workspace records them. */
-  readonly #net = new Net({
-    begin: () => ({ startedAt: Date.now(), respond: ignore, append: ignore, end: ignore }),
-  });
+  readonly #net = new Net(discardingRecorder());
 
   async save(taskId: string, context: ServerCallContext, config: TaskPushNotificationConfig): Promise<void> {
     checkWebhook(config);

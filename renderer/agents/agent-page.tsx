@@ -1,10 +1,11 @@
 import { Ellipsis, RefreshCw } from 'lucide-react';
-import { type ComponentType, useCallback, useEffect } from 'react';
+import { useCallback, useEffect } from 'react';
 import type { Agent } from '#shared/api/agents';
 import type { Remedy } from '#shared/problem';
 import { call } from '../api/client';
 import { useQuery } from '../api/query';
 import { CommandItem, runCommand } from '../shell/commands';
+import type { AgentTab } from '../shell/feature';
 import { showAgent, useNavigation } from '../shell/navigation';
 import { Badge } from '../ui/badge';
 import { IconButton } from '../ui/button';
@@ -55,11 +56,12 @@ function Header({ agent }: { agent: Agent }) {
 
 interface Props {
   agentId: string;
-  tabs: { id: string; title: string; View: ComponentType<{ agent: Agent }> }[];
+  tabs: AgentTab[];
 }
 
-export function AgentPage({ agentId, tabs }: Props) {
+export function AgentPage({ agentId, tabs: allTabs }: Props) {
   const { data: agent, problem } = useQuery('agents.get', { agentId }, ['agents']);
+  const tabs = allTabs.filter(({ appliesTo }) => !appliesTo || (agent && appliesTo(agent)));
   const tab = useNavigation((state) => tabs.find(({ id }) => id === state.tab)) ?? tabs[0];
 
   const gone = problem?.code === 'not-found';

@@ -24,6 +24,7 @@ export function useQuery<Name extends CallName>(
   const topicKey = topics.join();
   const [answer, setAnswer] = useState<{ key?: string; data?: CallOutput<Name>; problem?: Problem }>({});
 
+  // biome-ignore lint/correctness/useExhaustiveDependencies: the two keys compare input and topics by value
   useEffect(() => {
     if (!input) return;
     let active = true;

@@ -9,7 +9,7 @@ export type Handlers = Record<CommandId, Handler>;
 
 let handlers: Partial<Handlers> = {};
 
-export function setHandlers(all: Handlers) {
+export function setHandlers(all: Partial<Handlers>) {
   handlers = all;
 }
 

@@ -2,14 +2,15 @@ import { commands } from '#shared/commands';
 import { onEvent } from '../api/client';
 import { isMac } from '../ui/badge';
 import { isDialogOpen } from '../ui/dialog';
-import { canRun, runCommand } from './commands';
+import { runCommand } from './commands';
 
 function onKeyDown(event: KeyboardEvent) {
   const mod = isMac ? event.metaKey : event.ctrlKey;
   if (!mod || event.altKey || event.shiftKey || event.isComposing || event.defaultPrevented) return;
   const pressed = `mod+${event.key}`.toLowerCase();
   const command = commands.find(({ shortcut }) => shortcut?.toLowerCase() === pressed);
-  if (!command || !canRun(command.id)) return;
+  if (!command) return;
+  // Even when the command does not apply, or Mod+R would reload the page.
   event.preventDefault();
   if (!event.repeat && !isDialogOpen()) runCommand(command.id);
 }

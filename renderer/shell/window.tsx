@@ -16,7 +16,7 @@ import { Boundary, Pending } from '../ui/states';
 import { report } from '../ui/toast';
 import { WorkspaceMenu } from '../workspace/workspace-menu';
 import { runCommand } from './commands';
-import { agentTabs, pages } from './features';
+import { agentTabs, banners, pages } from './features';
 import { showPage, useNavigation } from './navigation';
 import { StatusBar } from './status-bar';
 import { Welcome } from './welcome';
@@ -90,6 +90,9 @@ export function Window({ info }: { info: AppInfo }) {
       </header>
       <div className="flex flex-col gap-2 px-2 pb-2 empty:hidden">
         {lost && <ProblemView problem={connectionLost} />}
+        {banners.map((Banner, index) => (
+          <Banner key={index} />
+        ))}
         {info.notice && !noticeRead && (
           <ProblemView warning problem={{ message: info.notice }}>
             <Button small onClick={() => setNoticeRead(true)}>
