@@ -52,6 +52,8 @@ export interface Problem {
   code: ProblemCode;
   message: string;
   hint?: string;
+  /** The hint for a command line, where the window's would speak of its buttons and settings. */
+  cliHint?: string;
   remedies?: Remedy[];
   /** Names an agent's error alike on every binding and version, such as `TASK_NOT_FOUND`. */
   reason?: string;

@@ -39,17 +39,25 @@ export function exitCodeOf(problem: Problem): number {
   return isUnreachable(problem) || problem.code === 'file' ? exitCodes.unreachable : exitCodes.no;
 }
 
-/** A remedy is a button in the window, and options here. */
-function hintOf({ hint, remedies = [] }: Problem): string | undefined {
-  const options = remedies.map(({ label, endpoint: { url, binding, version } }) => {
-    const quotedUrl = `'${url.replaceAll("'", '%27')}'`;
-    return `${label}: --endpoint ${quotedUrl} --binding ${binding} --protocol ${version}`;
-  });
-  return [hint, ...options].filter(Boolean).join('\n') || undefined;
+/** An address as one word for a shell. */
+export function quotedUrl(url: string): string {
+  return `'${url.replaceAll("'", '%27')}'`;
 }
 
-export function errorJson(problem: Problem): { code: string; message: string; hint?: string } {
-  return { code: problem.code, message: problem.message, hint: hintOf(problem) };
+/** A remedy is a button in the window, and options here. `urlOption` is what goes before its address. */
+export function hintOf(
+  { hint, cliHint = hint, remedies = [] }: Partial<Problem>,
+  urlOption = '--endpoint',
+): string | undefined {
+  const options = remedies.map(
+    ({ label, endpoint: { url, binding, version } }) =>
+      `${label}: ${urlOption} ${quotedUrl(url)} --binding ${binding} --protocol ${version}`,
+  );
+  return [cliHint, ...options].filter(Boolean).join('\n') || undefined;
+}
+
+export function errorJson(problem: Problem): Pick<Problem, 'code' | 'message' | 'reason' | 'hint'> {
+  return { code: problem.code, message: problem.message, reason: problem.reason, hint: hintOf(problem) };
 }
 
 /** `arrived` is what the command had before it failed. */

@@ -45,7 +45,7 @@ function placeFindings(url: URL): Finding[] {
         {
           ...finding,
           level: 'warning',
-          message: `The card is at an older address. Newer clients look for agent-card.json.`,
+          message: 'The card is at an older address. Newer clients look for agent-card.json.',
         },
       ]
     : [
@@ -73,6 +73,7 @@ function credentialsProblem({ url, status, exchangeId }: Attempt): Problem {
     code: 'needs-credentials',
     message: `${url} needs credentials (HTTP ${status}).`,
     hint,
+    cliHint: "Give the header that it expects with --card-header 'Name: value'.",
     exchangeId,
   };
 }
@@ -116,6 +117,7 @@ function explainMiss(probes: Probe[], typed: URL): Omit<Discovery, 'attempts'> {
       code: 'no-card',
       message: broken ? `${tried} ${broken.url} answered HTTP ${broken.status}.` : tried,
       hint: 'Give the exact URL of the card, or add the endpoint with no card.',
+      cliHint: 'Give the exact URL of the card, or call the endpoint itself with --no-card.',
       exchangeId: broken?.exchangeId,
     },
   };

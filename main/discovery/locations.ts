@@ -26,6 +26,11 @@ function basePath({ pathname }: URL, suffixes: string[]): string {
   return pathname.slice(0, pathname.length - suffix.length).replace(/(\/\.well-known)?\/*$/, '');
 }
 
+/** The path below which a card is served, with no slash at its end. */
+export function cardBase(url: URL): string {
+  return basePath(url, cardPaths);
+}
+
 /** What makes two card addresses the same agent's: moving between well-known names changes nothing. */
 export function locationOf(url: URL): string {
   return url.origin + basePath(url, [standardCardPath, ...olderCardPaths]) + url.search;
@@ -53,7 +58,7 @@ export function readTypedUrl(text: string): { url: URL; otherScheme?: URL } {
 
 /** Most specific first. The query may choose the agent or hold a key, so it stays on the typed path. */
 export function placesFor(typed: URL): Place[] {
-  const base = basePath(typed, cardPaths);
+  const base = cardBase(typed);
   const below = cardPaths.map(
     (path): Place => ({ url: new URL(typed.origin + base + path + typed.search), relation: 'below' }),
   );
@@ -67,7 +72,7 @@ export function placesFor(typed: URL): Place[] {
 /** Whether an address in a card is the typed one. A server that calls itself localhost means itself. */
 export function advertises(address: string, typed: URL): boolean {
   const advertised = parseAddress(address);
-  if (!advertised || basePath(advertised, []) !== basePath(typed, cardPaths)) return false;
+  if (!advertised || basePath(advertised, []) !== cardBase(typed)) return false;
   const meansItself = isLoopbackHost(advertised.hostname) || isUnspecifiedHost(advertised.hostname);
   return advertised.port === typed.port && (meansItself || advertised.hostname === typed.hostname);
 }

@@ -36,13 +36,15 @@ export function offeredEndpoints(card: Card, cardUrl?: string): Endpoint[] {
   });
 }
 
+const byHand = { hint: 'Set an endpoint by hand.', cliHint: 'Give one with --endpoint URL.' };
+
 function whyUncallable(card: Card): Problem {
   const [first] = card.interfaces;
   if (!first)
     return {
       code: 'no-endpoint',
       message: 'The card gives no address to call.',
-      hint: 'Set an endpoint by hand.',
+      ...byHand,
     };
   const endpoint = toEndpoint(first);
   if (endpoint && first.source === 'provider') {
@@ -50,6 +52,7 @@ function whyUncallable(card: Card): Problem {
       code: 'no-endpoint',
       message: `The card gives no address to call, only its provider's site, ${first.url}.`,
       hint: 'Confirm that the agent is there, or set an endpoint by hand.',
+      cliHint: byHand.cliHint,
       remedies: [{ label: "Use the provider's address", endpoint }],
     };
   }
@@ -57,7 +60,7 @@ function whyUncallable(card: Card): Problem {
     return {
       code: 'no-endpoint',
       message: `"${first.url}" in the card is not an address.`,
-      hint: 'Set an endpoint by hand.',
+      ...byHand,
     };
   }
   const binding = isBinding(first.binding) ? first.binding : 'jsonrpc';
@@ -69,22 +72,42 @@ function whyUncallable(card: Card): Problem {
   return { code: 'unsupported', message, hint: 'Pick a binding and a version to try.', remedies };
 }
 
-/** A card that came from another host, but advertises an address that only its own machine can reach. */
-function wrongHost(endpoint: Endpoint, cardUrl: string | undefined): Notice[] {
-  const advertised = parseAddress(endpoint.url);
-  const source = cardUrl ? parseUrl(cardUrl) : undefined;
-  if (!advertised || !source || advertised.hostname === source.hostname) return [];
-  const isOwnMachine = isLoopbackHost(advertised.hostname) && !isLoopbackHost(source.hostname);
-  if (!isOwnMachine && !isUnspecifiedHost(advertised.hostname)) return [];
-
-  const fixed = new URL(
+/** The endpoint at the origin that served the card. gRPC mostly has a port of its own, and keeps it. */
+export function atOrigin(endpoint: Endpoint, advertised: URL, source: URL): Endpoint {
+  const moved = new URL(
     endpoint.binding === 'grpc' ? advertised : source.origin + advertised.pathname + advertised.search,
   );
-  fixed.hostname = source.hostname;
-  const message = `The card came from ${source.host} but advertises ${advertised.host}.`;
-  return [
-    { message, remedies: [{ label: `Use ${fixed.host}`, endpoint: { ...endpoint, url: fixed.href } }] },
-  ];
+  moved.hostname = source.hostname;
+  return { ...endpoint, url: moved.href };
+}
+
+const isLocalhost = ({ hostname }: URL) => /^((.+\.)?localhost|127\.0\.0\.1|\[::1\])$/.test(hostname);
+
+/** What an agent behind a TLS proxy advertises when it does not know of the proxy. */
+export function dropsTls({ binding }: Endpoint, advertised: URL, source: URL): boolean {
+  const isSameHost = advertised.hostname === source.hostname;
+  return binding !== 'grpc' && isSameHost && source.protocol === 'https:' && advertised.protocol === 'http:';
+}
+
+/** An address that only the agent's own machine can reach, in a card that came from another. */
+function isOwnMachine(advertised: URL, source: URL): boolean {
+  if (advertised.hostname === source.hostname) return false;
+  return (
+    isUnspecifiedHost(advertised.hostname) || (isLoopbackHost(advertised.hostname) && !isLocalhost(source))
+  );
+}
+
+function wrongAddress(endpoint: Endpoint, cardUrl: string | undefined): Notice[] {
+  const advertised = parseAddress(endpoint.url);
+  const source = cardUrl ? parseUrl(cardUrl) : undefined;
+  if (!advertised || !source) return [];
+  const inClear = dropsTls(endpoint, advertised, source);
+  if (!inClear && !isOwnMachine(advertised, source)) return [];
+
+  const fixed = atOrigin(endpoint, advertised, source);
+  const shown = inClear ? 'origin' : 'host';
+  const message = `The card came from ${source[shown]} but advertises ${advertised[shown]}${inClear ? ', which is not encrypted' : ''}.`;
+  return [{ message, remedies: [{ label: `Use ${new URL(fixed.url)[shown]}`, endpoint: fixed }] }];
 }
 
 /** The user's choice, or else the card's preference among what we speak (§8.3.2). */
@@ -98,7 +121,7 @@ export function chooseEndpoint(
   if (!endpoint) return { endpointProblem: whyUncallable(card), notices: [] };
   if (choice?.manual) return { endpoint, notices: [] };
 
-  const notices = wrongHost(endpoint, cardUrl);
+  const notices = wrongAddress(endpoint, cardUrl);
   const listed = [...offered, ...card.interfaces.flatMap((entry) => toEndpoint(entry) ?? [])];
   if (!listed.some((each) => isSameEndpoint(each, endpoint))) {
     const closest = offered.find((each) => protocolLabel(each) === protocolLabel(endpoint)) ?? offered[0];

@@ -11,6 +11,8 @@ export interface Payload {
   text: string;
   /** The SSE event's name. */
   event?: string;
+  /** No blank line followed it: the stream ended inside this event. */
+  unterminated?: true;
 }
 
 function nestsTooDeeply(text: string, json: unknown): boolean {
@@ -68,8 +70,11 @@ function decodeEvent({ data, event }: EventSourceMessage): Payload[] {
 /** The payloads of one SSE frame. A comment has none, and plain JSON sent as a stream still counts. */
 export function ssePayloads(frame: string): Payload[] {
   const events = parseEvents(frame);
-  if (events.length > 0) return decodeEvents(events);
-  return /^\s*[{[]/.test(frame) ? bodyPayloads(frame) : [];
+  if (events.length === 0) return /^\s*[{[]/.test(frame) ? bodyPayloads(frame) : [];
+  const payloads = decodeEvents(events);
+  const last = payloads.at(-1);
+  if (last && !frame.endsWith('\n\n') && !/[\r\n]\r\n?$/.test(frame.slice(-3))) last.unterminated = true;
+  return payloads;
 }
 
 /** The payloads of a plain body. Agents mislabel streams, so one that is not JSON is tried as a stream. */
@@ -84,6 +89,8 @@ export function bodyPayloads(text: string): Payload[] {
 /** A payload is an error or a result, inside a JSON-RPC envelope or bare. The id is for the rules to judge. */
 export function unwrap({ json, event }: Payload): { error: unknown } | { result: unknown } {
   if (!isObject(json)) return event === 'error' ? { error: json } : { result: json };
+  // Servers that always write both members leave an empty result beside a real error.
+  if ('jsonrpc' in json && isObject(json.error) && json.error.code) return { error: json };
   if (json.result !== undefined && json.result !== null && json.status === undefined)
     return { result: json.result };
   const isTask = isObject(json.status);

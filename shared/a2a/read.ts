@@ -26,7 +26,7 @@ export const statesByNumber: TaskState[] = [
 ];
 
 const statesByName = new Map<string, TaskState>([
-  ...taskStates.map((state) => [state, state] as const),
+  ...taskStates.map((state) => [state.replace('-', ''), state] as const),
   ['cancelled', 'canceled'],
   ['created', 'submitted'],
   ['pending', 'submitted'],
@@ -35,8 +35,9 @@ const statesByName = new Map<string, TaskState>([
 
 export function readState(value: unknown): TaskState {
   if (typeof value === 'number') return statesByNumber[value] ?? 'unknown';
-  const name = (asString(value) ?? '').trim().toLowerCase().replaceAll('_', '-');
-  return statesByName.get(name.replace('task-state-', '')) ?? 'unknown';
+  // Letters only, so that `InputRequired` and `TaskState.input_required` read alike.
+  const name = (asString(value) ?? '').toLowerCase().replace(/[^a-z]/g, '');
+  return statesByName.get(name.replace('taskstate', '')) ?? 'unknown';
 }
 
 function readId(value: unknown): string | undefined {
