@@ -2,16 +2,20 @@ import { slots } from '#main/auth/agent-secrets';
 import type { Context } from '#main/context';
 import { type CardDocument, toDocument } from '#main/discovery/card-fetch';
 import { type AgentRecord, type CardFetch, toSummary } from '#main/workspace/agent-store';
+import { ReviewStore } from '#main/workspace/review-store';
 import { chooseEndpoint } from '#shared/a2a/choose-endpoint';
 import { bindingsOf, type Endpoint, protocolLabel } from '#shared/a2a/protocol';
 import type { Agent, AgentSettings, AgentSummary } from '#shared/api/agents';
 import type { Page } from '#shared/api/contract';
+import type { CardChange } from '#shared/card/diff/change';
 import type { Card } from '#shared/card/model';
 import { readCard } from '#shared/card/read';
 import { validateParsed } from '#shared/card/validate';
 import type { Finding } from '#shared/finding';
 import { checkHeaders } from '#shared/headers';
+import type { JsonObject } from '#shared/json';
 import { fail, isUnreachable, type Problem } from '#shared/problem';
+import { applyWaivers, countOpen } from '#shared/review';
 import { parseAddress } from '#shared/url';
 
 /** An agent with its current card. An endpoint with no card has an empty one. */
@@ -22,8 +26,20 @@ export interface LoadedAgent {
   fetch?: CardFetch;
 }
 
+const notYetVerified: Finding = {
+  rule: 'signature-valid',
+  level: 'error',
+  message: 'This version of the card has not been checked against the trusted key.',
+  pointer: '/signatures',
+  fix: 'Verify its signature.',
+};
+
+function jsonOf(document: CardDocument | undefined): JsonObject {
+  return document?.parsed.ok ? document.parsed.json : {};
+}
+
 export function cardOf(document: CardDocument | undefined): Card {
-  return readCard(document?.parsed.ok ? document.parsed.json : {});
+  return readCard(jsonOf(document));
 }
 
 export function findingsOf(document: CardDocument | undefined, fetch: CardFetch | undefined): Finding[] {
@@ -57,7 +73,11 @@ export function checkEndpoint(endpoint: Endpoint): Endpoint {
 
 /** The saved agents. */
 export class Agents {
-  constructor(private readonly context: Context) {}
+  readonly reviews: ReviewStore;
+
+  constructor(private readonly context: Context) {
+    this.reviews = new ReviewStore(context.workspace.db);
+  }
 
   private get store() {
     return this.context.workspace.agents;
@@ -80,18 +100,57 @@ export class Agents {
   }
 
   get(agentId: string): Agent {
-    const { record, card, document, fetch } = this.load(agentId);
+    const loaded = this.load(agentId);
+    const { record, card, document, fetch } = loaded;
     return {
       ...toSummary(record),
       card,
       cardText: document?.text,
       cardExchangeId: fetch?.exchangeId,
-      findings: findingsOf(document, fetch),
+      cardId: record.cardId,
+      approvedCardId: record.approvedCardId,
+      findings: this.findings(loaded),
+      waivers: this.reviews.waivers(agentId),
+      signature: this.reviews.verification(record.cardId),
+      trustedKey: this.reviews.trustedKey(agentId),
       settings: record.settings,
       cardHeaderNames: record.secretSlots.find(({ slot }) => slot === slots.cardHeaders)?.names ?? [],
       refreshProblem: record.refreshProblem,
       ...chooseEndpoint(card, record.settings.choice, fetch?.url),
     };
+  }
+
+  /** All that is known against the current card, with its waivers applied. */
+  findings({ record, document, fetch }: LoadedAgent): Finding[] {
+    const verification = this.reviews.verification(record.cardId);
+    // However a new version came in, it does not pass for signed until it has been checked.
+    const signature = verification?.findings ?? (this.reviews.trustedKey(record.id) ? [notYetVerified] : []);
+    return applyWaivers([...signature, ...findingsOf(document, fetch)], this.reviews.waivers(record.id));
+  }
+
+  /** What has changed since the approved version, gravest first. Nothing when none is approved. */
+  async drift({
+    record: { cardId, approvedCardId },
+    document,
+  }: LoadedAgent): Promise<CardChange[] | undefined> {
+    if (approvedCardId === undefined) return undefined;
+    if (approvedCardId === cardId) return [];
+    const approved = toDocument(this.store.card(approvedCardId).bytes);
+    const { diffCards } = await import('#shared/card/diff');
+    return diffCards(jsonOf(approved), jsonOf(document));
+  }
+
+  /** Counts the findings and the drift anew, after anything that bears on them. */
+  async assess(agentId: string): Promise<void> {
+    const loaded = this.load(agentId);
+    const findings = this.findings(loaded);
+    this.reviews.setStanding(agentId, {
+      protocol: loaded.document && loaded.card.protocolVersion,
+      errors: countOpen(findings, 'error'),
+      warnings: countOpen(findings, 'warning'),
+      drift: (await this.drift(loaded))?.[0]?.impact,
+    });
+    this.context.changed('agents');
   }
 
   rename(agentId: string, name: string): void {

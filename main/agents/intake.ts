@@ -8,7 +8,7 @@ import { checkSize } from '#main/files';
 import { Redactor } from '#main/net/redactor';
 import { type CardFetch, toSummary } from '#main/workspace/agent-store';
 import type { Endpoint } from '#shared/a2a/protocol';
-import type { AgentSettings, AgentSource, Attempt, Candidate } from '#shared/api/agents';
+import type { AgentSettings, AgentSource, Attempt, Candidate, Reachability } from '#shared/api/agents';
 import { limits } from '#shared/limits';
 import { Failure, fail, type Problem, toProblem } from '#shared/problem';
 import { type Agents, cardOf, checkEndpoint, findingsOf } from './agents';
@@ -24,6 +24,8 @@ export interface Arrival {
   settings?: AgentSettings;
   secrets?: Secret[];
   attempts?: Attempt[];
+  /** For a source that knows better than "its card was read". */
+  reachability?: Reachability;
 }
 
 /** With both an arrival and a problem, the document is unreadable or is another agent's card. */
@@ -124,6 +126,7 @@ export class Intake {
     const { workspace, secrets, now } = this.context;
     const { source, document, fetch, settings, attempts = [] } = arrival;
     const facts = factsOf(source, cardOf(document), document?.bytes);
+    if (arrival.reachability) facts.reachability = arrival.reachability;
     const result = workspace.db.transaction(() => {
       const store = workspace.agents;
       const saved = knownId ? store.get(knownId) : findSaved(store, facts);
@@ -140,7 +143,7 @@ export class Intake {
     try {
       for (const secret of arrival.secrets ?? []) await secrets.put(result.agentId, secret);
     } finally {
-      this.context.changed('agents');
+      await this.agents.assess(result.agentId);
     }
     return result;
   }
@@ -148,7 +151,8 @@ export class Intake {
   /** Reads the card again from where it came. A failure leaves all as it was, and is noted on the agent. */
   async refresh(agentId: string, signal?: AbortSignal): Promise<{ changed: boolean }> {
     const record = this.agents.record(agentId);
-    if (record.source.kind !== 'url') {
+    const { source } = record;
+    if (source.kind !== 'url' && source.kind !== 'nacos') {
       fail(
         'unsupported',
         'This agent did not come from a URL, so there is no card to fetch.',
@@ -156,7 +160,11 @@ export class Intake {
       );
     }
     try {
-      return await this.save(await this.fetchAgain(agentId, record.source.url, signal), agentId);
+      const arrival =
+        source.kind === 'nacos'
+          ? await (await this.context.nacos()).readAgain(agentId, signal)
+          : await this.fetchAgain(agentId, source.url, signal);
+      return await this.save(arrival, agentId);
     } catch (error) {
       const problem = toProblem(error);
       if (problem.code !== 'cancelled') this.context.workspace.agents.setRefreshProblem(agentId, problem);

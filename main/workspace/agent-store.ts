@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import type { AgentSettings, AgentSource, AgentSummary, Reachability } from '#shared/api/agents';
 import type { Page } from '#shared/api/contract';
+import type { Impact } from '#shared/card/diff/change';
 import type { Finding } from '#shared/finding';
 import { fail, type Problem } from '#shared/problem';
 import { type Database, fromJson, toBuffer, toJson } from './database';
@@ -16,6 +17,7 @@ export interface AgentRecord extends AgentSummary {
   location: string;
   declaredId?: string;
   cardId?: number;
+  approvedCardId?: number;
   settings: AgentSettings;
   secretSlots: SecretSlot[];
   refreshProblem?: Problem;
@@ -47,7 +49,7 @@ export interface StoredCard {
   fetch?: CardFetch;
 }
 
-interface Row {
+export interface AgentRow {
   id: string;
   location: string;
   declared_id: string | null;
@@ -55,6 +57,8 @@ interface Row {
   name: string;
   version: string | null;
   card_id: number | null;
+  approved_card_id: number | null;
+  drift: Impact | null;
   settings: string;
   secret_slots: string;
   reachability: Reachability;
@@ -62,7 +66,7 @@ interface Row {
   refresh_problem: string | null;
 }
 
-function toRecord(row: Row): AgentRecord {
+export function toRecord(row: AgentRow): AgentRecord {
   return {
     id: row.id,
     name: row.name,
@@ -73,6 +77,8 @@ function toRecord(row: Row): AgentRecord {
     location: row.location,
     declaredId: row.declared_id ?? undefined,
     cardId: row.card_id ?? undefined,
+    approvedCardId: row.approved_card_id ?? undefined,
+    drift: row.drift ?? undefined,
     settings: JSON.parse(row.settings),
     secretSlots: JSON.parse(row.secret_slots),
     refreshProblem: fromJson(row.refresh_problem),
@@ -86,8 +92,18 @@ export function toSummary({
   version,
   reachability,
   refreshedAt,
+  drift,
 }: AgentRecord): AgentSummary {
-  return { id, name, source, version, reachability, refreshedAt };
+  return { id, name, source, version, reachability, refreshedAt, drift };
+}
+
+/** The condition for a filter that someone typed, with the values that it binds. */
+export function matchingWords(query: string): { where: string; words: string[] } {
+  const words = query.toLowerCase().split(/\s+/).filter(Boolean).slice(0, 10);
+  return {
+    where: words.map(() => "instr(keywords || ' ' || lower(name), ?)").join(' AND ') || 'true',
+    words,
+  };
 }
 
 export class AgentStore {
@@ -108,8 +124,7 @@ export class AgentStore {
   }
 
   list(query: string, offset: number, limit: number): Page<AgentRecord> {
-    const words = query.toLowerCase().split(/\s+/).filter(Boolean).slice(0, 10);
-    const where = words.map(() => "instr(keywords || ' ' || lower(name), ?)").join(' AND ') || 'true';
+    const { where, words } = matchingWords(query);
     return {
       items: this.select(`${where} ORDER BY name, key LIMIT ? OFFSET ?`, ...words, limit, offset),
       total: this.db.number(`SELECT count(*) FROM agents WHERE ${where}`, ...words),
@@ -193,6 +208,6 @@ export class AgentStore {
   }
 
   private select(where: string, ...values: (string | number)[]): AgentRecord[] {
-    return this.db.all<Row>(`SELECT * FROM agents WHERE ${where}`, ...values).map(toRecord);
+    return this.db.all<AgentRow>(`SELECT * FROM agents WHERE ${where}`, ...values).map(toRecord);
   }
 }

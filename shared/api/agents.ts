@@ -1,8 +1,11 @@
 import { z } from 'zod';
 import type { Endpoint } from '../a2a/protocol';
+import type { Impact } from '../card/diff/change';
 import type { Card } from '../card/model';
+import type { Verification } from '../card/signature';
 import type { Finding } from '../finding';
 import type { Problem, Remedy } from '../problem';
+import type { Waiver } from '../review';
 import { agentId, endpoint, jobId, type Page, paging, returns } from './contract';
 import type { NacosSource } from './registries';
 
@@ -28,6 +31,8 @@ export interface AgentSummary {
   reachability: Reachability;
   /** When the card was last read, in milliseconds since the epoch. */
   refreshedAt: number;
+  /** The gravest change since the approved version of its card. */
+  drift?: Impact;
 }
 
 const seconds = z.number().positive().max(86_400);
@@ -53,7 +58,15 @@ export interface Agent extends AgentSummary {
   cardText?: string;
   /** The exchange that fetched it. */
   cardExchangeId?: number;
+  /** The current version of the card, and the one that was approved. */
+  cardId?: number;
+  approvedCardId?: number;
   findings: Finding[];
+  waivers: Waiver[];
+  /** The last check of this version's signature. */
+  signature?: Verification;
+  /** The public key, or the URL of the key set, that its cards must be signed with. */
+  trustedKey?: string;
   settings: AgentSettings;
   /** Their values stay in the keychain. */
   cardHeaderNames: string[];

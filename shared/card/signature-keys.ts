@@ -23,6 +23,17 @@ export function readKeys(text: string): Key[] {
   return keys.length > 0 ? keys : fail('invalid-input', 'The JSON holds no key.', keyHint);
 }
 
+/** The same keys with nothing secret in them, as a text that `readKeys` reads. */
+export function publicKeysText(text: string): string {
+  const keys = readKeys(text);
+  const jwks = keys.filter(isObject);
+  if (jwks.length === 0) return keys.join('\n');
+  if (jwks.some(({ kty }) => kty === 'oct')) fail('invalid-input', 'This is a shared secret.', keyHint);
+  return JSON.stringify({
+    keys: jwks.map(({ kid, kty, crv, x, y, n, e }) => ({ kid, kty, crv, x, y, n, e })),
+  });
+}
+
 /** The keys of a JWK Set, or a lone JWK. */
 export function keysIn(json: unknown): JsonObject[] {
   return [asObject(json)?.keys ?? json]

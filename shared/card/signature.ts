@@ -7,6 +7,7 @@ import { toProblem } from '../problem';
 import { isWebUrl } from '../url';
 import { locate } from './locate';
 import { withoutBom } from './parse';
+import { readVersion } from './read-version';
 import { signatureValid } from './rules/signatures';
 import { type CanonicalForm, type Payload, payloadsOf } from './signature-forms';
 import { decodeProtectedHeader } from './signature-header';
@@ -18,6 +19,8 @@ export interface VerifyOptions {
   keys?: string[];
   /** Gives the parsed JSON at the `jku` that a signature names. Without it nothing is fetched. */
   fetchKeySet?: (url: string) => Promise<unknown>;
+  /** Narrows the key sets that are fetched. */
+  mayFetch?: (url: string) => boolean;
   /** The text that the card was parsed from, which gives the finding its line and column. */
   text?: string;
 }
@@ -56,6 +59,9 @@ const maxSignatures = 16;
 /** It rejects only when a key that the user gave cannot be read. */
 export async function verifyCard(json: JsonObject, options: VerifyOptions = {}): Promise<Verification> {
   const result = await verify(json, options);
+  // Before 1.0 no canonical form was specified, so only the user's own key makes a rule of it.
+  if (!options.keys?.length && !signatureValid.versions.includes(readVersion(json)))
+    return { ...result, findings: [] };
   if (options.text === undefined || result.findings.length === 0) return result;
   const path = result.outcome === 'verified' ? ['signatures', result.index] : ['signatures'];
   const [position] = locate(withoutBom(options.text), [path]);
@@ -65,11 +71,18 @@ export async function verifyCard(json: JsonObject, options: VerifyOptions = {}):
 async function verify(json: JsonObject, options: VerifyOptions): Promise<Verification> {
   const userKeys = (options.keys ?? []).flatMap(readKeys);
   const entries = asArray(json.signatures);
+  // Otherwise, taking the signature off would get a changed card through.
+  if (entries.length === 0 && userKeys.length > 0)
+    return failed('A key was given, but the card is not signed.');
   if (entries.length === 0) return { outcome: 'unsigned', message: 'The card is not signed.', findings: [] };
   if (entries.length > maxSignatures)
     return failed(`The card has more than ${maxSignatures} signatures, so none was tried.`);
   const signatures = entries.flatMap(readSignature);
-  if (signatures.length === 0) return failed('No signature has a readable header with a signing algorithm.');
+  if (signatures.length === 0) {
+    const result = failed('No signature has a readable header with a signing algorithm.');
+    // signature-header reports the cause. Only a key that went unmet is a second one.
+    return userKeys.length > 0 ? result : { ...result, findings: [] };
+  }
 
   const payloads = payloadsOf(json);
   const trusted = userKeys.length > 0;
@@ -118,10 +131,11 @@ function readSignature(value: unknown, index: number): Signature[] {
 async function publishedKeys(
   { keySetUrl: url, keyId }: Signature,
   keySets: Map<string, Promise<unknown>>,
-  { fetchKeySet }: VerifyOptions,
+  { fetchKeySet, mayFetch }: VerifyOptions,
 ): Promise<Key[] | string> {
   if (!url || !isWebUrl(url)) return 'It names no key set that can be fetched: give the public key.';
-  if (!fetchKeySet) return `The key set at ${url} was not fetched: give the public key.`;
+  if (!fetchKeySet || mayFetch?.(url) === false)
+    return `The key set at ${url} was not fetched: give the public key, or ask for that key set.`;
   try {
     if (!keySets.has(url)) keySets.set(url, fetchKeySet(url));
     // A published secret is no secret, so symmetric keys do not count.
@@ -186,7 +200,7 @@ function verified(
   };
 }
 
-function failed(message: string): Verification {
+export function failed(message: string): Verification {
   return {
     outcome: 'failed',
     message,

@@ -1,4 +1,5 @@
 import type { Intake, Lookup } from '#main/agents/intake';
+import { Reviews } from '#main/checks/reviews';
 import type { agentCalls, Preview } from '#shared/api/agents';
 import type { Handlers } from './handlers';
 
@@ -30,12 +31,8 @@ export const agentHandlers: Handlers<typeof agentCalls> = {
   'agents.list': ({ query = '', offset, limit }, { agents }) => agents.list(query, offset, limit),
   'agents.get': ({ agentId }, { agents }) => agents.get(agentId),
   'agents.rename': ({ agentId, name }, { agents }) => agents.rename(agentId, name),
-  'agents.refresh': async ({ agentId, jobId }, { context, demo, intake }, { jobs }) => {
-    const { source, cardId } = context.workspace.agents.get(agentId);
-    if (source.kind === 'demo') await demo.add();
-    else await jobs.run(jobId, (signal) => intake.refresh(agentId, signal));
-    return { changed: context.workspace.agents.get(agentId).cardId !== cardId };
-  },
+  'agents.refresh': ({ agentId, jobId }, { use }, { jobs }) =>
+    jobs.run(jobId, (signal) => use(Reviews).refresh(agentId, signal)),
   'agents.configure': ({ agentId, settings }, { agents }) => agents.configure(agentId, settings),
   'agents.setCardHeaders': ({ agentId, cardHeaders }, { agents }) =>
     agents.setCardHeaders(agentId, cardHeaders),

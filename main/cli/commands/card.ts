@@ -1,6 +1,6 @@
 import { resolve } from 'node:path';
 import { Command } from 'commander';
-import { findingsOf, type LoadedAgent } from '#main/agents/agents';
+import type { LoadedAgent } from '#main/agents/agents';
 import { protocolLabel } from '#shared/a2a/protocol';
 import type { Card } from '#shared/card/model';
 import { excerpt } from '#shared/format';
@@ -73,9 +73,9 @@ async function card(target: string, options: TargetOptions): Promise<void> {
     if (!resolution.agentId) return reportMiss(resolution, options);
 
     const agent = services.agents.load(resolution.agentId);
-    const { card, document, fetch } = agent;
+    const { card, document } = agent;
     if (!document?.parsed.ok) fail('no-card', `"${target}" was saved as an endpoint with no card.`);
-    const findings = findingsOf(document, fetch);
+    const findings = services.agents.findings(agent);
     const source = sourceOf(agent, target);
     if (!options.json) {
       tellAttempts(resolution.attempts);

@@ -12,6 +12,13 @@ CREATE TABLE agents (
   version TEXT,
   -- The current version of its card. Null for an endpoint with no card.
   card_id INTEGER,
+  -- The version that someone approved, and the gravest change from it to the current one.
+  approved_card_id INTEGER,
+  drift TEXT,
+  -- Of the current card, without what is waived. The fleet sorts by these and reads no card.
+  protocol TEXT,
+  errors INTEGER NOT NULL DEFAULT 0,
+  warnings INTEGER NOT NULL DEFAULT 0,
   settings TEXT NOT NULL DEFAULT '{}',
   -- Which secrets the keychain should hold for it: names, never values.
   secret_slots TEXT NOT NULL DEFAULT '[]',

@@ -1,0 +1,135 @@
+import { setMaxListeners } from 'node:events';
+import { setImmediate as nextTurn } from 'node:timers/promises';
+import type { Lookup } from '#main/agents/intake';
+import type { Services } from '#main/services';
+import { type FleetQuery, FleetStore } from '#main/workspace/fleet-store';
+import type { Page } from '#shared/api/contract';
+import type { Batch, FleetRow } from '#shared/api/qa';
+import { cardLikeness } from '#shared/card/recognise';
+import { Failure, fail, toProblem } from '#shared/problem';
+import { isRefreshable } from '#shared/review';
+import { perHost } from './per-host';
+import type { Report } from './report/model';
+import { validationReport } from './results';
+import { Reviews } from './reviews';
+import { shownAddress } from './shown-address';
+
+export interface Progress {
+  signal?: AbortSignal;
+  onProgress?(done: number, total: number): void;
+}
+
+interface Step {
+  target: string;
+  /** The address that it waits on, if any. */
+  address?: string;
+  run(): Promise<{ changed: boolean }>;
+}
+
+/** Work on all of the saved agents at once. */
+export class Fleet {
+  private readonly store: FleetStore;
+  private readonly reviews: Reviews;
+
+  constructor(private readonly services: Services) {
+    this.store = new FleetStore(services.context.workspace.db);
+    this.reviews = services.use(Reviews);
+  }
+
+  list(query: FleetQuery): Page<FleetRow> {
+    return this.store.list(query, this.services.context.now());
+  }
+
+  agentIds(): string[] {
+    return this.store.withCards();
+  }
+
+  async importList(text: string, progress: Progress): Promise<Batch> {
+    const { readTargetList } = await import('./target-list');
+    const steps = readTargetList('The list', text).map(({ target, problem }) => ({
+      target: shownAddress(target),
+      address: target,
+      run: async () =>
+        this.add(
+          problem
+            ? { attempts: [], problem }
+            : await this.services.intake.fromUrl(target, { signal: progress.signal }),
+        ),
+    }));
+    return runAll(steps, progress);
+  }
+
+  importCards(files: { name: string; bytes: Buffer }[]): Promise<Batch> {
+    const steps = files.map(({ name, bytes }) => ({
+      target: name,
+      run: async () => {
+        const lookup = this.services.intake.fromBytes({ kind: 'file', name }, bytes);
+        const parsed = lookup.arrival?.document?.parsed;
+        const isOtherJson = parsed?.ok && cardLikeness(parsed.json) !== 'card';
+        if (isOtherJson) fail('no-card', `${name} is JSON, but does not look like an Agent Card.`);
+        return this.add(lookup);
+      },
+    }));
+    return runAll(steps, {});
+  }
+
+  refresh(progress: Progress): Promise<Batch> {
+    const steps = this.steps((agentId, refreshable) =>
+      refreshable ? () => this.reviews.refresh(agentId, progress.signal) : undefined,
+    );
+    return runAll(steps, progress);
+  }
+
+  validate(progress: Progress): Promise<Batch> {
+    const steps = this.steps((agentId) => () => this.reviews.validate(agentId, progress.signal));
+    return runAll(steps, progress);
+  }
+
+  /** Of what the workspace holds. It makes no request. */
+  async report(agentIds = this.agentIds()): Promise<Report> {
+    const results = [];
+    for (const agentId of agentIds) {
+      results.push(await this.reviews.result(agentId));
+      await nextTurn();
+    }
+    return validationReport(results, 'error', this.services.context.now());
+  }
+
+  private steps(workOn: (agentId: string, refreshable: boolean) => Step['run'] | undefined): Step[] {
+    return this.agentIds().flatMap((agentId) => {
+      const { name, source } = this.services.agents.record(agentId);
+      const run = workOn(agentId, isRefreshable(source));
+      return run ? { target: name, address: 'url' in source ? source.url : source.kind, run } : [];
+    });
+  }
+
+  private add({ arrival, problem }: Lookup): Promise<{ changed: boolean }> {
+    if (problem || !arrival) throw new Failure(problem ?? toProblem('There is neither a card nor a cause.'));
+    return this.services.intake.save(arrival);
+  }
+}
+
+/** One step's failure stops no other. */
+async function runAll(steps: Step[], { signal, onProgress }: Progress): Promise<Batch> {
+  const batch: Batch = { succeeded: 0, changed: 0, failures: [], cancelled: false };
+  const pace = perHost();
+  if (signal) setMaxListeners(0, signal);
+  onProgress?.(0, steps.length);
+
+  const take = async ({ target, run }: Step) => {
+    // Steps that wait on no host would otherwise keep the window waiting until the last.
+    await nextTurn();
+    if (signal?.aborted) return;
+    try {
+      const { changed } = await run();
+      batch.succeeded++;
+      if (changed) batch.changed++;
+    } catch (error) {
+      if (signal?.aborted) return;
+      batch.failures.push({ target, problem: toProblem(error) });
+    }
+    onProgress?.(batch.succeeded + batch.failures.length, steps.length);
+  };
+  await Promise.all(steps.map((step) => pace(step.address ?? '', () => take(step))));
+  return { ...batch, cancelled: signal?.aborted ?? false };
+}

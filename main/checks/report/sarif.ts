@@ -1,0 +1,84 @@
+import { isAbsolute } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import type { CardChange } from '#shared/card/diff/change';
+import type { Finding } from '#shared/finding';
+import { isWebUrl } from '#shared/url';
+import { version } from '../../../package.json';
+import { checkFails, isGrave, type Report, type Result } from './model';
+
+const levels = { error: 'error', warning: 'warning', info: 'note' };
+
+/** A relative path stays relative, so that a code host can match it to a file of the repository. */
+function uriOf(source: string): string {
+  if (isWebUrl(source)) return new URL(source).href;
+  if (isAbsolute(source)) return pathToFileURL(source).href;
+  const segments = Buffer.from(source).toString().split(/[/\\]/);
+  return segments.map(encodeURIComponent).join('/').replace(/^\.\//, '');
+}
+
+function changeFinding(change: CardChange, kind: 'change' | 'drift'): Finding {
+  const grave = kind === 'change' ? 'error' : 'warning';
+  const { impact, message, pointer } = change;
+  return { rule: `${kind}-${impact}`, level: isGrave(change) ? grave : 'info', message, pointer };
+}
+
+/** SARIF has one kind of result, so everything that is wrong becomes a finding. */
+function findingsOf(result: Result): Finding[] {
+  const { error, findings, checks = [], changes = [], drift = [] } = result;
+  const unread: Finding[] = error
+    ? [{ rule: 'card-not-read', level: 'error', message: error.message, fix: error.hint }]
+    : [];
+  const failed = checks
+    .filter((check) => checkFails(check, result))
+    .map(({ rule, reason = 'The check failed.' }): Finding => ({ rule, level: 'error', message: reason }));
+  return [
+    ...unread,
+    ...findings,
+    ...failed,
+    ...changes.map((change) => changeFinding(change, 'change')),
+    ...drift.map((change) => changeFinding(change, 'drift')),
+  ];
+}
+
+function sarifResult(
+  { rule, level, message, fix, pointer, line, column, spec, waived }: Finding,
+  uri: string,
+) {
+  return {
+    ruleId: rule,
+    level: levels[level],
+    // Viewers read square brackets as a link, and a card's words must not become one.
+    message: { text: (fix ? `${message} ${fix}` : message).replace(/[[\]]/g, '\\$&') },
+    locations: [
+      {
+        physicalLocation: {
+          artifactLocation: { uri },
+          region: line === undefined ? undefined : { startLine: line, startColumn: column },
+        },
+        logicalLocations: pointer ? [{ fullyQualifiedName: pointer }] : undefined,
+      },
+    ],
+    suppressions: waived ? [{ kind: 'external', status: 'accepted', justification: waived }] : undefined,
+    properties: spec ? { spec } : undefined,
+  };
+}
+
+/** SARIF 2.1.0. */
+export function toSarif(report: Report): object {
+  const results = report.results.flatMap((result) => {
+    const uri = uriOf(result.source ?? result.target);
+    return findingsOf(result).map((finding) => sarifResult(finding, uri));
+  });
+  const summaries = new Map(report.rules.map(({ id, summary }) => [id, summary]));
+  const rules = [...new Set([...summaries.keys(), ...results.map(({ ruleId }) => ruleId)])].map((id) => ({
+    id,
+    shortDescription: { text: summaries.get(id) ?? id },
+  }));
+  return {
+    $schema: 'https://json.schemastore.org/sarif-2.1.0.json',
+    version: '2.1.0',
+    runs: [
+      { tool: { driver: { name: 'A2A Loupe', version, rules } }, columnKind: 'utf16CodeUnits', results },
+    ],
+  };
+}

@@ -1,0 +1,75 @@
+import type { Command } from 'commander';
+import { passes, type Report, type Result, reasonsOf, summarise, verdictOf } from '#main/checks/report/model';
+import { renderReport } from '#main/checks/report/render';
+import type { CardChange } from '#shared/card/diff/change';
+import { fail } from '#shared/problem';
+import { type ReportFormat, reportFormats } from '#shared/review';
+import { oneOf } from './options';
+import { exitCodeOf, exitCodes, findingLines, print, printJson } from './output';
+
+export interface ReportOptions {
+  json?: boolean;
+  format?: ReportFormat | 'text';
+  failOn?: Report['failOn'];
+}
+
+export function withFormatOption(command: Command): Command {
+  const formats = ['text', ...reportFormats];
+  return command
+    .option('--format <format>', `${formats.join(', ')} (default: text)`, oneOf(formats))
+    .hook('preAction', () => {
+      const { json, format = 'json' } = command.opts<ReportOptions>();
+      if (json && format !== 'json')
+        fail('invalid-input', `--json and --format ${format} contradict each other.`);
+    });
+}
+
+export function withReportOptions(command: Command): Command {
+  const levels = oneOf(['error', 'warning'], { errors: 'error', warnings: 'warning' });
+  return withFormatOption(command).option('--fail-on <level>', 'error or warning (default: error)', levels);
+}
+
+function changeLine({ impact, message, pointer }: CardChange): string {
+  return `${impact.padEnd(10)} ${message}${pointer && `  ${pointer}`}`;
+}
+
+function resultLines(result: Result, failOn: Report['failOn']): string {
+  const { error, findings, signature, checks = [], changes, drift = [] } = result;
+  const details = [
+    ...(error ? [`error ${error.code}: ${error.message}${error.hint ? `\n  ${error.hint}` : ''}`] : []),
+    ...findings.map(findingLines),
+    ...(signature && signature.outcome !== 'failed'
+      ? [`signature ${signature.outcome}: ${signature.message}`]
+      : []),
+    ...checks.map(({ outcome, rule, subject, reason }) =>
+      [outcome, rule, subject && `on ${subject}`, reason && `(${reason})`].filter(Boolean).join(' '),
+    ),
+    ...(changes?.length === 0 ? ['No changes.'] : (changes ?? []).map(changeLine)),
+    ...drift.map((change) => `drift: ${changeLine(change)}`),
+  ];
+  // Indenting every line keeps a card's own text from posing as another result.
+  const lines = [`${passes(result, failOn) ? 'PASS' : 'FAIL'} ${result.target}`, ...details];
+  return lines.join('\n').replaceAll('\n', '\n  ');
+}
+
+function toText(report: Report): string {
+  const summary = summarise(report);
+  const reasons = reasonsOf(summary).join(', ');
+  const blocks = report.results.map((result) => resultLines(result, report.failOn));
+  return `${blocks.join('\n')}\n\n${verdictOf(summary)}${reasons && `: ${reasons}`}.\n`;
+}
+
+function exitCodeFor({ results, failOn }: Report): number {
+  const onlyFailure = results.length === 1 && results[0]?.error;
+  if (onlyFailure) return exitCodeOf(onlyFailure);
+  return results.every((result) => passes(result, failOn)) ? exitCodes.done : exitCodes.no;
+}
+
+/** Prints the report, and makes its verdict the exit code. */
+export async function printReport(report: Report, options: ReportOptions): Promise<void> {
+  const format = options.format ?? (options.json ? 'json' : 'text');
+  const rendered = format === 'text' ? toText(report) : await renderReport(report, format);
+  process.exitCode = exitCodeFor(report);
+  if (typeof rendered === 'string') print(rendered);
+  else printJson(rendered);
+}

@@ -1,0 +1,103 @@
+import type { Lookup } from '#main/agents/intake';
+import type { Result } from '#main/checks/report/model';
+import { cardResult } from '#main/checks/results';
+import type { KeyAccess } from '#main/checks/signatures';
+import { type CardDocument, toDocument } from '#main/discovery/card-fetch';
+import type { Services } from '#main/services';
+import type { CardFetch } from '#main/workspace/agent-store';
+import { validateParsed } from '#shared/card/validate';
+import { asArray } from '#shared/json';
+import { Failure, fail, toProblem } from '#shared/problem';
+import { applyWaivers } from '#shared/review';
+import { lookUp, readHeaders, savedAgent, settingsOf, type TargetOptions } from './target';
+import { readLocal, type Target } from './target-set';
+
+export interface ValidationOptions extends TargetOptions {
+  refresh?: boolean;
+}
+
+function needsSignatureCheck({ parsed }: CardDocument, { keys }: KeyAccess): boolean {
+  return parsed.ok && (keys.length > 0 || asArray(parsed.json.signatures).length > 0);
+}
+
+async function judge(
+  target: string,
+  document: CardDocument,
+  access: KeyAccess,
+  fetch?: CardFetch,
+): Promise<Result> {
+  const sourceUrl = fetch?.url;
+  const findings = validateParsed(document.parsed, document.text, { sourceUrl });
+  const result = cardResult(target, sourceUrl ?? target, document, findings);
+  if (fetch) findings.push(...fetch.findings);
+  if (!needsSignatureCheck(document, access)) return result;
+  const { checkSignature } = await import('#main/checks/signatures');
+  const signature = await checkSignature(document, { ...access, sourceUrl });
+  return { ...result, signature, findings: [...signature.findings, ...findings] };
+}
+
+/** Needs no services, so that a folder of cards costs little more than reading it. */
+export async function validateLocal({ target, problem }: Target, access: KeyAccess): Promise<Result> {
+  if (problem) return { target, findings: [], error: problem };
+  try {
+    return await judge(target, toDocument(await readLocal(target)), access);
+  } catch (error) {
+    return { target, findings: [], error: toProblem(error) };
+  }
+}
+
+/** Validates targets that need the network or a workspace. */
+export async function remoteValidator(services: Services, access: KeyAccess, options: ValidationOptions) {
+  const [{ Reviews }, { shownAddress }] = await Promise.all([
+    import('#main/checks/reviews'),
+    import('#main/checks/shown-address'),
+  ]);
+  const reviews = services.use(Reviews);
+
+  function find({ target, remote, problem }: Target): Promise<Lookup> {
+    if (problem) throw new Failure(problem);
+    if (!remote) return lookUp(services, target, options);
+    return services.intake.fromUrl(target, {
+      cardHeaders: readHeaders(options.cardHeader),
+      settings: settingsOf(options),
+    });
+  }
+
+  /** The keys of this command hold for it alone, so what they show is not saved. */
+  async function saved(agentId: string, target: string): Promise<Result> {
+    const { document, fetch } = services.agents.load(agentId);
+    if (!document || (access.keys.length === 0 && !access.anywhere)) return reviews.result(agentId, target);
+    const { signature, findings } = await judge(target, document, access, fetch);
+    const waived = applyWaivers(findings, services.agents.reviews.waivers(agentId));
+    return { ...(await reviews.result(agentId, target)), signature, findings: waived };
+  }
+
+  async function validate(listed: Target & { agentId?: string }, shown: string): Promise<Result> {
+    const knownId =
+      listed.agentId ?? (options.workspace && !listed.remote && savedAgent(services, listed.target));
+    if (knownId) {
+      if (options.refresh) await reviews.validate(knownId);
+      return saved(knownId, shown);
+    }
+    const { arrival, problem } = await find(listed);
+    // A card that is not valid JSON is a finding, with its line and column.
+    if (problem && problem.code !== 'card-unreadable') throw new Failure(problem);
+    if (!arrival?.document) fail('no-card', 'No card was found.');
+    if (problem || !options.workspace) return judge(shown, arrival.document, access, arrival.fetch);
+
+    // Options such as --insecure hold for this command, and must not become the agent's settings.
+    const { agentId } = await services.intake.save({ ...arrival, settings: undefined });
+    await reviews.verify(agentId);
+    const result = await saved(agentId, shown);
+    return listed.local ? { ...result, source: shown } : result;
+  }
+
+  return async (listed: Target & { agentId?: string }): Promise<Result> => {
+    const shown = listed.local || listed.agentId ? listed.target : shownAddress(listed.target);
+    try {
+      return await validate(listed, shown);
+    } catch (error) {
+      return { target: shown, findings: [], error: toProblem(error) };
+    }
+  };
+}

@@ -1,0 +1,79 @@
+import type { Page } from '#shared/api/contract';
+import type { FleetRow } from '#shared/api/qa';
+import { impacts } from '#shared/card/diff/change';
+import { type FleetFilter, type FleetSort, staleAfterMs } from '#shared/review';
+import { type AgentRow, matchingWords, toRecord, toSummary } from './agent-store';
+import type { Database } from './database';
+
+export interface FleetQuery {
+  query: string;
+  filter: FleetFilter;
+  sort: FleetSort;
+  descending: boolean;
+  offset: number;
+  limit: number;
+}
+
+type Row = AgentRow & Pick<FleetRow, 'errors' | 'warnings'> & { protocol: FleetRow['protocol'] | null };
+
+const filters: Record<FleetFilter, string> = {
+  all: 'true',
+  errors: 'errors > 0',
+  drifted: 'drift IS NOT NULL',
+  unapproved: 'approved_card_id IS NULL AND card_id IS NOT NULL',
+  unreachable: "reachability IN ('unreachable', 'failing')",
+  stale: 'card_id IS NOT NULL AND refreshed_at < stale_before',
+};
+
+function rank(column: string, values: readonly string[]): string {
+  const cases = values.map((value, index) => `WHEN '${value}' THEN ${index}`);
+  return `CASE ${column} ${cases.join(' ')} ELSE ${values.length} END`;
+}
+
+/** Ascending puts first what most needs attention. */
+const orders: Record<FleetSort, string[]> = {
+  name: ['name'],
+  reachability: [rank('reachability', ['unreachable', 'failing', 'unknown'])],
+  protocol: ['protocol'],
+  findings: ['-errors', '-warnings'],
+  drift: [rank('drift', impacts), 'approved_card_id IS NULL'],
+  refreshed: ['refreshed_at'],
+};
+
+function toFleetRow(row: Row): FleetRow {
+  const record = toRecord(row);
+  return {
+    ...toSummary(record),
+    protocol: row.protocol ?? undefined,
+    errors: row.errors,
+    warnings: row.warnings,
+    approved: record.approvedCardId !== undefined,
+    refreshFailure: record.refreshProblem?.message,
+  };
+}
+
+/** All agents as one table. */
+export class FleetStore {
+  constructor(private readonly db: Database) {}
+
+  list({ query, filter, sort, descending, offset, limit }: FleetQuery, now: number): Page<FleetRow> {
+    const { where, words } = matchingWords(query);
+    const from = `FROM agents, (SELECT ? AS stale_before) WHERE ${filters[filter]} AND ${where}`;
+    const order = orders[sort].map((term) => `${term} ${descending ? 'DESC' : 'ASC'}`).join(', ');
+    const values = [now - staleAfterMs, ...words];
+    // Only the keys are sorted: a row also holds every skill's name, for the filter.
+    const sql = `SELECT * FROM agents
+      WHERE key IN (SELECT key ${from} ORDER BY ${order}, name, key LIMIT ? OFFSET ?)
+      ORDER BY ${order}, name, key`;
+    return {
+      items: this.db.all<Row>(sql, ...values, limit, offset).map(toFleetRow),
+      total: this.db.number(`SELECT count(*) ${from}`, ...values),
+    };
+  }
+
+  /** The agents that have a card, by name. */
+  withCards(): string[] {
+    const sql = 'SELECT id FROM agents WHERE card_id IS NOT NULL ORDER BY name, key';
+    return this.db.all<{ id: string }>(sql).map(({ id }) => id);
+  }
+}
