@@ -1,0 +1,152 @@
+import { Command, Option } from 'commander';
+import { Connections } from '#main/discovery/nacos/connections';
+import { NacosAgents } from '#main/discovery/nacos/nacos-agents';
+import { Scans } from '#main/discovery/nacos/scans';
+import { readSettings } from '#main/discovery/nacos/settings';
+import type { Services } from '#main/services';
+import { protocolLabel } from '#shared/a2a/protocol';
+import type { ConnectionDraft, Entry } from '#shared/api/registries';
+import { plural } from '#shared/format';
+import { fail, type Problem } from '#shared/problem';
+import { collect } from '../options';
+import { errorJson, findingLines, print, printJson, reportFailure, tell } from '../output';
+import { withServices } from '../target';
+
+interface ConnectionOptions {
+  namespace?: string;
+  group?: string;
+  username?: string;
+  contextPath?: string;
+  console?: string;
+  insecure?: boolean;
+  json?: boolean;
+}
+
+interface ScanOptions extends ConnectionOptions {
+  service?: string[];
+  config?: string[];
+  probeAll?: boolean;
+  cardsOnly?: boolean;
+  cardUrls?: boolean;
+  workspace?: string;
+  add?: boolean;
+}
+
+function draftOf(addresses: string, options: ConnectionOptions): ConnectionDraft {
+  const { namespace, group, username, contextPath } = options;
+  const password = username ? process.env.NACOS_PASSWORD : undefined;
+  if (username && !password) fail('invalid-input', '--username needs a password.', 'Put it in the variable NACOS_PASSWORD.');
+  return { addresses, namespace, group, username, password, contextPath, consoleAddress: options.console, skipTlsVerification: options.insecure };
+}
+
+function tellWarnings(problems: Problem[]): void {
+  for (const { message, hint } of problems) tell(`warning: ${message}${hint ? ` ${hint}` : ''}`);
+}
+
+async function test(address: string, options: ConnectionOptions): Promise<void> {
+  const draft = draftOf(address, options);
+  const { problem, warnings, ...result } = await withServices({}, (services) => services.use(Connections).test(draft));
+  const arrived = { ok: !problem, ...result, warnings: warnings.map(errorJson) };
+  if (!options.json) tellWarnings(warnings);
+  if (problem) return reportFailure(problem, { json: options.json, arrived });
+  if (options.json) return printJson(arrived);
+  print(`Connected to Nacos ${result.version}.\n`);
+  if (result.namespaces) print(`Namespaces: ${result.namespaces.map(({ id }) => id).join(', ')}\n`);
+}
+
+function entryJson(entry: Entry): object {
+  const { name, source, endpoint, health, cardFrom, cardUrl, tags, versions, findings, problem } = entry;
+  return {
+    name,
+    url: endpoint?.url ?? entry.instances[0]?.url ?? null,
+    healthy: health !== 'down',
+    error: problem && errorJson(problem),
+    health,
+    listing: source.listing,
+    group: source.group,
+    registeredAs: source.name,
+    cardFrom,
+    cardUrl,
+    binding: endpoint?.binding,
+    protocolVersion: endpoint?.version,
+    tags,
+    versions,
+    instances: entry.instances.map(({ id, url, healthy, enabled, weight, metadata }) => ({ id, url, healthy, enabled, weight, metadata })),
+    findings,
+  };
+}
+
+const cardLabels = { live: 'live card', registry: "Nacos's card", metadata: 'metadata only' };
+
+function entryLines({ name, health, endpoint, cardFrom, problem, findings }: Entry): string {
+  const where = endpoint ? `  ${endpoint.url}  (${protocolLabel(endpoint)}, ${cardLabels[cardFrom]})` : '';
+  const notes = [...(problem ? [problem.message] : []), ...findings.map(findingLines)];
+  return [`${health.padEnd(9)}${name.replace(/\s+/g, ' ')}${where}`, ...notes].join('\n').replaceAll('\n', `\n${' '.repeat(9)}`);
+}
+
+/** A workspace that has this server already keeps its connection, and so its agents, as they are. */
+async function connectionFor(services: Services, draft: ConnectionDraft): Promise<string> {
+  const connections = services.use(Connections);
+  const { addresses, contextPath, username } = readSettings(draft);
+  const same = connections.store
+    .connections()
+    .find((each) => each.addresses.join() === addresses.join() && each.contextPath === contextPath && each.username === username);
+  const kept = same && { id: same.id, name: same.name, namespace: same.namespace, group: same.group, consoleAddress: draft.consoleAddress ?? same.consoleAddress };
+  return (await connections.save({ ...draft, ...kept })).id;
+}
+
+async function scan(address: string, options: ScanOptions): Promise<void> {
+  const { json, cardUrls, probeAll, cardsOnly } = options;
+  if (options.add && !options.workspace) fail('invalid-input', '--add needs a --workspace to add the agents to.');
+  const draft = draftOf(address, options);
+  const { namespace, group } = readSettings(draft);
+
+  await withServices(options, async (services) => {
+    const registryId = await connectionFor(services, draft);
+    const entries: Entry[] = [];
+    const onProgress = (_done: number, _total: number, entry?: Entry) => {
+      if (!entry) return;
+      entries.push(entry);
+      if (cardUrls && entry.cardUrl) print(`${entry.cardUrl}\n`);
+      else if (cardUrls) tell(`warning: ${entry.name} has no live card. ${entry.problem?.message ?? ''}`);
+      else if (!json) print(`${entryLines(entry)}\n`);
+    };
+    const request = { registryId, namespace, group, names: options.service, configs: options.config, probeAll, cardsOnly };
+    const { keys, problems } = await services.use(Scans).scan(request, { onProgress });
+    const added = options.add ? await services.use(NacosAgents).add(keys) : undefined;
+    const warnings = [...problems, ...(added?.problems ?? [])];
+
+    entries.sort((a, b) => a.name.localeCompare(b.name));
+    if (json) return printJson({ agents: entries.map(entryJson), warnings: warnings.map(errorJson) });
+    tellWarnings(warnings);
+    tell(`${plural(entries.length, 'agent')} in ${namespace}${added ? `, ${added.agentIds.length} added or updated` : ''}.`);
+  });
+}
+
+function subcommand(name: string): Command {
+  return new Command(name)
+    .argument('<address>', 'host:port or a URL; several, separated by commas, fail over')
+    .option('--namespace <id>', "the namespace's id (default: public)")
+    .option('--group <group>', "the group of services and configs, or '*' for all (default: DEFAULT_GROUP)")
+    .option('--username <name>', 'log in, with the password in NACOS_PASSWORD')
+    .option('--context-path <path>', "default: the address's path, or /nacos")
+    .option('--console <address>', "Nacos 3's console, through which any user may list namespaces")
+    .option('--insecure', 'skip TLS verification for Nacos')
+    .option('--json', 'print the result as JSON');
+}
+
+export const command = new Command('nacos')
+  .description('Test a Nacos registry, or scan it for agents.')
+  .addCommand(subcommand('test').description('Check the address, the login and the namespace.').action(test))
+  .addCommand(
+    subcommand('scan')
+      .description('List the agents of a namespace, and where Nacos disagrees with them.')
+      .option('--service <name>', 'only this agent or service; repeatable', collect)
+      .option('--config <dataId>', 'a card in the config centre, also as GROUP@@dataId; repeatable', collect)
+      .option('--probe-all', 'also look for a card on services whose metadata names none')
+      .option('--cards-only', 'fetch the cards, and leave endpoints and health paths alone')
+      .addOption(new Option('--card-urls', "print only each live card's URL, for validate --targets").conflicts('json'))
+      .option('--workspace <file>', 'keep the connection, the results and the traffic in this workspace')
+      .option('--add', 'add every agent that was found to the workspace')
+      .action(scan),
+  );
