@@ -50,7 +50,10 @@ function conditionOf(filter: EntryFilter): { where: string; values: string[] } {
     ...wordsOf(filter.tag).map((word): [string, string] => ['instr(tags, ?)', word]),
   ];
   const given = conditions.filter((condition): condition is [string, string] => Boolean(condition[1]));
-  return { where: given.map(([sql]) => sql).join(' AND ') || 'false', values: given.map(([, value]) => value) };
+  return {
+    where: given.map(([sql]) => sql).join(' AND ') || 'false',
+    values: given.map(([, value]) => value),
+  };
 }
 
 /** Nacos connections, and what was last read through each. */
@@ -70,12 +73,17 @@ export class RegistryStore {
   connection(id: string): Connection {
     return (
       this.connections().find((connection) => connection.id === id) ??
-      fail('not-found', 'That Nacos connection has been removed.', 'Connect again, scan, and add the agent anew.')
+      fail(
+        'not-found',
+        'That Nacos connection has been removed.',
+        'Connect again, scan, and add the agent anew.',
+      )
     );
   }
 
   saveConnection(id: string, settings: ConnectionSettings): void {
-    const sql = 'INSERT INTO registries (id, settings) VALUES (?1, ?2) ON CONFLICT (id) DO UPDATE SET settings = ?2';
+    const sql =
+      'INSERT INTO registries (id, settings) VALUES (?1, ?2) ON CONFLICT (id) DO UPDATE SET settings = ?2';
     this.db.run(sql, id, toJson(settings));
   }
 
@@ -120,7 +128,9 @@ export class RegistryStore {
   }
 
   get(key: string): StoredEntry {
-    return this.find(key) ?? fail('not-found', 'That agent is no longer among the scan results.', 'Scan again.');
+    return (
+      this.find(key) ?? fail('not-found', 'That agent is no longer among the scan results.', 'Scan again.')
+    );
   }
 
   save({ entry, card, fetch, registered }: Scanned): void {

@@ -9,7 +9,8 @@ export const registryHandlers: Handlers<typeof registryCalls> = {
   'registries.test': ({ draft, jobId }, services, { jobs }) =>
     jobs.run(jobId, (signal) => services.use(Connections).test(draft, signal)),
   'registries.save': ({ draft }, services) => services.use(Connections).save(draft),
-  'registries.switch': ({ registryId, enabled }, services) => services.use(Connections).setEnabled(registryId, enabled),
+  'registries.switch': ({ registryId, enabled }, services) =>
+    services.use(Connections).setEnabled(registryId, enabled),
   'registries.remove': ({ registryId }, services) => services.use(Connections).remove(registryId),
 
   'registries.scan': ({ jobId, ...request }, services, { jobs }) =>
@@ -19,8 +20,13 @@ export const registryHandlers: Handlers<typeof registryCalls> = {
         onProgress: (done, total) => jobId && services.context.emit({ type: 'job', jobId, done, total }),
       }),
     ),
-  'registries.entries': ({ offset, limit, ...filter }, services) => services.use(Connections).store.entries(filter, offset, limit),
-  'registries.keys': (filter, services) => services.use(Connections).store.entries(filter).items.map(({ key }) => key),
+  'registries.entries': ({ offset, limit, ...filter }, services) =>
+    services.use(Connections).store.entries(filter, offset, limit),
+  'registries.keys': (filter, services) =>
+    services
+      .use(Connections)
+      .store.entries(filter)
+      .items.map(({ key }) => key),
   'registries.entry': ({ key }, services) => services.use(Connections).store.get(key).entry,
   'registries.add': ({ keys }, services) => services.use(NacosAgents).add(keys),
   'registries.poll': ({ registryId, jobId }, services, { jobs }) =>

@@ -35,8 +35,18 @@ interface ScanOptions extends ConnectionOptions {
 function draftOf(addresses: string, options: ConnectionOptions): ConnectionDraft {
   const { namespace, group, username, contextPath } = options;
   const password = username ? process.env.NACOS_PASSWORD : undefined;
-  if (username && !password) fail('invalid-input', '--username needs a password.', 'Put it in the variable NACOS_PASSWORD.');
-  return { addresses, namespace, group, username, password, contextPath, consoleAddress: options.console, skipTlsVerification: options.insecure };
+  if (username && !password)
+    fail('invalid-input', '--username needs a password.', 'Put it in the variable NACOS_PASSWORD.');
+  return {
+    addresses,
+    namespace,
+    group,
+    username,
+    password,
+    contextPath,
+    consoleAddress: options.console,
+    skipTlsVerification: options.insecure,
+  };
 }
 
 function tellWarnings(problems: Problem[]): void {
@@ -45,7 +55,9 @@ function tellWarnings(problems: Problem[]): void {
 
 async function test(address: string, options: ConnectionOptions): Promise<void> {
   const draft = draftOf(address, options);
-  const { problem, warnings, ...result } = await withServices({}, (services) => services.use(Connections).test(draft));
+  const { problem, warnings, ...result } = await withServices({}, (services) =>
+    services.use(Connections).test(draft),
+  );
   const arrived = { ok: !problem, ...result, warnings: warnings.map(errorJson) };
   if (!options.json) tellWarnings(warnings);
   if (problem) return reportFailure(problem, { json: options.json, arrived });
@@ -71,7 +83,14 @@ function entryJson(entry: Entry): object {
     protocolVersion: endpoint?.version,
     tags,
     versions,
-    instances: entry.instances.map(({ id, url, healthy, enabled, weight, metadata }) => ({ id, url, healthy, enabled, weight, metadata })),
+    instances: entry.instances.map(({ id, url, healthy, enabled, weight, metadata }) => ({
+      id,
+      url,
+      healthy,
+      enabled,
+      weight,
+      metadata,
+    })),
     findings,
   };
 }
@@ -81,7 +100,9 @@ const cardLabels = { live: 'live card', registry: "Nacos's card", metadata: 'met
 function entryLines({ name, health, endpoint, cardFrom, problem, findings }: Entry): string {
   const where = endpoint ? `  ${endpoint.url}  (${protocolLabel(endpoint)}, ${cardLabels[cardFrom]})` : '';
   const notes = [...(problem ? [problem.message] : []), ...findings.map(findingLines)];
-  return [`${health.padEnd(9)}${name.replace(/\s+/g, ' ')}${where}`, ...notes].join('\n').replaceAll('\n', `\n${' '.repeat(9)}`);
+  return [`${health.padEnd(9)}${name.replace(/\s+/g, ' ')}${where}`, ...notes]
+    .join('\n')
+    .replaceAll('\n', `\n${' '.repeat(9)}`);
 }
 
 /** A workspace that has this server already keeps its connection, and so its agents, as they are. */
@@ -90,14 +111,26 @@ async function connectionFor(services: Services, draft: ConnectionDraft): Promis
   const { addresses, contextPath, username } = readSettings(draft);
   const same = connections.store
     .connections()
-    .find((each) => each.addresses.join() === addresses.join() && each.contextPath === contextPath && each.username === username);
-  const kept = same && { id: same.id, name: same.name, namespace: same.namespace, group: same.group, consoleAddress: draft.consoleAddress ?? same.consoleAddress };
+    .find(
+      (each) =>
+        each.addresses.join() === addresses.join() &&
+        each.contextPath === contextPath &&
+        each.username === username,
+    );
+  const kept = same && {
+    id: same.id,
+    name: same.name,
+    namespace: same.namespace,
+    group: same.group,
+    consoleAddress: draft.consoleAddress ?? same.consoleAddress,
+  };
   return (await connections.save({ ...draft, ...kept })).id;
 }
 
 async function scan(address: string, options: ScanOptions): Promise<void> {
   const { json, cardUrls, probeAll, cardsOnly } = options;
-  if (options.add && !options.workspace) fail('invalid-input', '--add needs a --workspace to add the agents to.');
+  if (options.add && !options.workspace)
+    fail('invalid-input', '--add needs a --workspace to add the agents to.');
   const draft = draftOf(address, options);
   const { namespace, group } = readSettings(draft);
 
@@ -111,7 +144,15 @@ async function scan(address: string, options: ScanOptions): Promise<void> {
       else if (cardUrls) tell(`warning: ${entry.name} has no live card. ${entry.problem?.message ?? ''}`);
       else if (!json) print(`${entryLines(entry)}\n`);
     };
-    const request = { registryId, namespace, group, names: options.service, configs: options.config, probeAll, cardsOnly };
+    const request = {
+      registryId,
+      namespace,
+      group,
+      names: options.service,
+      configs: options.config,
+      probeAll,
+      cardsOnly,
+    };
     const { keys, problems } = await services.use(Scans).scan(request, { onProgress });
     const added = options.add ? await services.use(NacosAgents).add(keys) : undefined;
     const warnings = [...problems, ...(added?.problems ?? [])];
@@ -119,7 +160,9 @@ async function scan(address: string, options: ScanOptions): Promise<void> {
     entries.sort((a, b) => a.name.localeCompare(b.name));
     if (json) return printJson({ agents: entries.map(entryJson), warnings: warnings.map(errorJson) });
     tellWarnings(warnings);
-    tell(`${plural(entries.length, 'agent')} in ${namespace}${added ? `, ${added.agentIds.length} added or updated` : ''}.`);
+    tell(
+      `${plural(entries.length, 'agent')} in ${namespace}${added ? `, ${added.agentIds.length} added or updated` : ''}.`,
+    );
   });
 }
 
@@ -145,7 +188,11 @@ export const command = new Command('nacos')
       .option('--config <dataId>', 'a card in the config centre, also as GROUP@@dataId; repeatable', collect)
       .option('--probe-all', 'also look for a card on services whose metadata names none')
       .option('--cards-only', 'fetch the cards, and leave endpoints and health paths alone')
-      .addOption(new Option('--card-urls', "print only each live card's URL, for validate --targets").conflicts('json'))
+      .addOption(
+        new Option('--card-urls', "print only each live card's URL, for validate --targets").conflicts(
+          'json',
+        ),
+      )
       .option('--workspace <file>', 'keep the connection, the results and the traffic in this workspace')
       .option('--add', 'add every agent that was found to the workspace')
       .action(scan),

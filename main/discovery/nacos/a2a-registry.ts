@@ -20,7 +20,10 @@ export const endpointKey = (name: string) => `__nacos.agent.endpoint.${name}__`;
 /** Up to 3.2, the endpoints of each version are the instances of the service with this name. */
 export function endpointService(agentName: string, version: string): string {
   const unsafe = /[^\p{L}.:-]/gu;
-  const encoded = agentName.replace(unsafe, (character) => `_${String(character.charCodeAt(0)).padStart(3, '0')}`);
+  const encoded = agentName.replace(
+    unsafe,
+    (character) => `_${String(character.charCodeAt(0)).padStart(3, '0')}`,
+  );
   return `${encoded === agentName ? agentName : `____:${encoded}`}::${version}`;
 }
 
@@ -65,10 +68,12 @@ export class A2aRegistry {
     const agents = items.map((item) => ({
       name: asString(item.name) ?? '',
       hasEndpoints: item.registrationType === 'SERVICE',
-      versions: asArray(item.versionDetails).filter(isObject).map(({ version }) => ({
-        version: String(version),
-        latest: version === (item.latestPublishedVersion ?? item.version),
-      })),
+      versions: asArray(item.versionDetails)
+        .filter(isObject)
+        .map(({ version }) => ({
+          version: String(version),
+          latest: version === (item.latestPublishedVersion ?? item.version),
+        })),
     }));
     return agents.filter((agent) => name === undefined || agent.name === name);
   }

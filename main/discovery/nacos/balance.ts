@@ -19,18 +19,28 @@ export function urlAt({ url, binding, seen }: Instance, wanted: Endpoint): strin
 
 /** Whether a call to this address went to this instance. */
 export function isAt({ url, seen }: Instance, address: string): boolean {
-  return [url, ...(seen?.endpoints.map((each) => each.url) ?? [])].some((own) => hostOf(own) === hostOf(address));
+  return [url, ...(seen?.endpoints.map((each) => each.url) ?? [])].some(
+    (own) => hostOf(own) === hostOf(address),
+  );
 }
 
 export function countCalls(instances: Instance[], active: Endpoint[]): Record<string, number> {
-  return Object.fromEntries(instances.map((each) => [each.id, active.filter(({ url }) => isAt(each, url)).length]));
+  return Object.fromEntries(
+    instances.map((each) => [each.id, active.filter(({ url }) => isAt(each, url)).length]),
+  );
 }
 
 /** The one with the fewest active calls. Equals take turns, which also spreads calls that start together. */
-export function leastBusy(instances: Instance[], active: Endpoint[], lastChosen: string | undefined): Instance | undefined {
+export function leastBusy(
+  instances: Instance[],
+  active: Endpoint[],
+  lastChosen: string | undefined,
+): Instance | undefined {
   const well = instances.filter(({ seen }) => !seen?.trouble);
   const choices = well.length > 0 ? well : instances;
   const next = choices.findIndex(({ id }) => id === lastChosen) + 1;
   const calls = countCalls(choices, active);
-  return [...choices.slice(next), ...choices.slice(0, next)].sort((a, b) => (calls[a.id] ?? 0) - (calls[b.id] ?? 0))[0];
+  return [...choices.slice(next), ...choices.slice(0, next)].sort(
+    (a, b) => (calls[a.id] ?? 0) - (calls[b.id] ?? 0),
+  )[0];
 }

@@ -3,11 +3,30 @@ import type { CardChange } from '#shared/card/diff/change';
 import { asArray, asObject, isObject, type JsonObject } from '#shared/json';
 
 /** Nacos rewrites these, and replicas rightly differ in them. The probes judge addresses and versions. */
-const addressFields = ['url', 'preferredTransport', 'additionalInterfaces', 'supportedInterfaces', 'endpoints', 'protocolVersion', 'signatures'];
+const addressFields = [
+  'url',
+  'preferredTransport',
+  'additionalInterfaces',
+  'supportedInterfaces',
+  'endpoints',
+  'protocolVersion',
+  'signatures',
+];
 
 /** The A2A registry stores a card as a Java object, which has these fields and no others. */
 const keptByNacos = {
-  card: ['name', 'description', 'version', 'iconUrl', 'documentationUrl', 'provider', 'securitySchemes', 'security', 'defaultInputModes', 'defaultOutputModes'],
+  card: [
+    'name',
+    'description',
+    'version',
+    'iconUrl',
+    'documentationUrl',
+    'provider',
+    'securitySchemes',
+    'security',
+    'defaultInputModes',
+    'defaultOutputModes',
+  ],
   capabilities: ['streaming', 'pushNotifications', 'stateTransitionHistory', 'extensions'],
   skill: ['id', 'name', 'description', 'tags', 'examples', 'inputModes', 'outputModes'],
 };
@@ -21,7 +40,9 @@ function asNacosKeeps(json: JsonObject, keepsRequirements: boolean): JsonObject 
   return {
     ...pick(json, keepsRequirements ? [...keptByNacos.card, 'securityRequirements'] : keptByNacos.card),
     capabilities: pick(asObject(json.capabilities) ?? {}, keptByNacos.capabilities),
-    skills: asArray(json.skills).filter(isObject).map((skill) => pick(skill, keptByNacos.skill)),
+    skills: asArray(json.skills)
+      .filter(isObject)
+      .map((skill) => pick(skill, keptByNacos.skill)),
   };
 }
 

@@ -22,7 +22,9 @@ export interface Registration extends Pick<Entry, 'source' | 'instances' | 'sees
 const byId = (instances: Instance[]) => instances.sort((a, b) => a.id.localeCompare(b.id));
 
 export function digestOf({ cardText, address }: Pick<Registration, 'cardText' | 'address'>): string {
-  return createHash('sha256').update(JSON.stringify([cardText, address])).digest('hex');
+  return createHash('sha256')
+    .update(JSON.stringify([cardText, address]))
+    .digest('hex');
 }
 
 /** No key is agreed for a whole card, so any value that is one counts. So does metadata that is a card, flattened. */
@@ -30,13 +32,17 @@ function cardIn(metadata: Metadata): string | undefined {
   const isCard = (text: string) => /^\s*\{/.test(text) && cardLikeness(objectIn(text) ?? {}) === 'card';
   const whole = Object.values(metadata).find(isCard);
   if (whole || !metadata.name || !metadata.skills?.startsWith('[')) return whole;
-  const fields = Object.entries(metadata).map(([key, text]) => [key, /^[[{]/.test(text) ? (objectIn(`{"value":${text}}`)?.value ?? text) : text]);
+  const fields = Object.entries(metadata).map(([key, text]) => [
+    key,
+    /^[[{]/.test(text) ? (objectIn(`{"value":${text}}`)?.value ?? text) : text,
+  ]);
   return JSON.stringify(Object.fromEntries(fields));
 }
 
 /** Whether a plain service says that it is an agent. */
 export function declaresAgent({ instances, cardText, address }: Registration): boolean {
-  const declares = ({ metadata, url }: Instance) => metadataValue(metadata, 'a2a_endpoint') ?? cardAddressIn(metadata, url);
+  const declares = ({ metadata, url }: Instance) =>
+    metadataValue(metadata, 'a2a_endpoint') ?? cardAddressIn(metadata, url);
   return Boolean(cardText ?? address) || instances.some(declares);
 }
 
@@ -48,7 +54,9 @@ export class Catalog {
     const listed = await this.services(group).catch(ignoreRefusal);
     return listed && new Map(listed.map((service) => [service.name, service]));
   });
-  private readonly agentsByName = memo(async () => new Map((await this.client.agents.list()).map((agent) => [agent.name, agent])));
+  private readonly agentsByName = memo(
+    async () => new Map((await this.client.agents.list()).map((agent) => [agent.name, agent])),
+  );
 
   /** `inBulk` reads whole lists, which pays for more than a few agents. */
   constructor(
@@ -83,7 +91,8 @@ export class Catalog {
     if (listing === 'a2a') return { ...bare, ...(await this.ofAgent(source)) };
     if (listing === 'config') {
       const cardText = await this.client.config(group, name);
-      if (cardText === undefined) fail('not-found', `${namespace} has no config ${name} in the group ${group}.`);
+      if (cardText === undefined)
+        fail('not-found', `${namespace} has no config ${name} in the group ${group}.`);
       return { ...bare, cardText };
     }
     const { metadata, hosts, isWhole } = await this.service({ group, name });
@@ -94,7 +103,9 @@ export class Catalog {
   }
 
   private async ofAgent({ name, namespace }: NacosSource): Promise<Partial<Registration>> {
-    const agent = (await this.agent(name)) ?? fail('not-found', `The A2A registry of ${namespace} no longer has ${name}.`);
+    const agent =
+      (await this.agent(name)) ??
+      fail('not-found', `The A2A registry of ${namespace} no longer has ${name}.`);
     const { hasAgentApi } = await this.client.link.server();
     const hostsOf = async (version: string) => {
       if (!agent.hasEndpoints) return { hosts: [], isWhole: true };
@@ -112,7 +123,11 @@ export class Catalog {
       instances: current?.instances ?? [],
       seesDisabled: current?.isWhole ?? true,
       expectsInstances: agent.hasEndpoints,
-      versions: versions.map(({ version, latest, instances }) => ({ version, latest, endpoints: instances.map(({ url }) => url) })),
+      versions: versions.map(({ version, latest, instances }) => ({
+        version,
+        latest,
+        endpoints: instances.map(({ url }) => url),
+      })),
     };
   }
 

@@ -23,18 +23,21 @@ export class NacosClient {
   /** Nothing when this login may not list them. On 3.x only admins may, except through the console. */
   async namespaces(): Promise<Namespace[] | undefined> {
     const { link } = this;
-    const read = (call: Omit<Call, 'action'>) => link.data({ action: 'list the namespaces', ...call }).catch(ignoreRefusal);
+    const read = (call: Omit<Call, 'action'>) =>
+      link.data({ action: 'list the namespaces', ...call }).catch(ignoreRefusal);
     const { hasV3 } = await link.server();
     let data = await read({ path: hasV3 ? '/v3/admin/core/namespace/list' : '/v1/console/namespaces' });
     if (!data && hasV3 && link.settings.consoleAddress) {
       data = await read({ path: '/v3/console/core/namespace/list', onConsole: true });
     }
     if (!data) return undefined;
-    return asArray(data).filter(isObject).map(({ namespace, namespaceShowName }) => {
-      // 2.x lists the default namespace with an empty id.
-      const id = asString(namespace) ?? 'public';
-      return { id, name: asString(namespaceShowName) ?? id };
-    });
+    return asArray(data)
+      .filter(isObject)
+      .map(({ namespace, namespaceShowName }) => {
+        // 2.x lists the default namespace with an empty id.
+        const id = asString(namespace) ?? 'public';
+        return { id, name: asString(namespaceShowName) ?? id };
+      });
   }
 
   /** Nothing when there is no such config. */
@@ -50,7 +53,8 @@ export class NacosClient {
       const params = { dataId, group, tenant: namespace === 'public' ? undefined : namespace };
       return (await link.call({ action, path: '/v1/cs/configs', params })).text;
     } catch (error) {
-      if (error instanceof NacosFailure && (error.status === 404 || error.nacosCode === noSuchConfig)) return undefined;
+      if (error instanceof NacosFailure && (error.status === 404 || error.nacosCode === noSuchConfig))
+        return undefined;
       throw error;
     }
   }

@@ -11,7 +11,9 @@ export function checkNamespace(id: string, namespaces: Namespace[] | undefined):
     const message = `This login may not list namespaces, so it cannot tell whether ${id} exists.`;
     return [{ code: 'registry', message, hint: 'With the console address, any user can list them.' }];
   }
-  const named = namespaces.find((each) => [each.name, each.id].some((name) => name.toLowerCase() === id.toLowerCase()));
+  const named = namespaces.find((each) =>
+    [each.name, each.id].some((name) => name.toLowerCase() === id.toLowerCase()),
+  );
   const ids = namespaces.slice(0, 20).map((each) => each.id);
   throw new NacosFailure('no-namespace', {
     message: `Nacos has no namespace with the id ${id}.`,
@@ -30,7 +32,9 @@ async function failingAddresses(link: NacosLink): Promise<Problem[]> {
 async function refusedLists({ link, naming, agents }: NacosClient): Promise<Problem[]> {
   const lists: Promise<unknown>[] = [naming.list(link.settings.group)];
   if ((await link.server()).hasA2aRegistry) lists.push(agents.list());
-  const errors = (await Promise.allSettled(lists)).flatMap((each) => (each.status === 'rejected' ? [each.reason] : []));
+  const errors = (await Promise.allSettled(lists)).flatMap((each) =>
+    each.status === 'rejected' ? [each.reason] : [],
+  );
   const fatal = errors.length === lists.length ? errors[0] : errors.find((error) => !isRefusal(error));
   if (fatal) throw fatal;
   return errors.map(toProblem);
@@ -57,6 +61,10 @@ export async function testConnection(client: NacosClient): Promise<ConnectionTes
     const { problem } = error;
     if (error instanceof NacosFailure) return { ...result, outcome: error.fault, problem };
     if (problem.code === 'bad-reply') return { ...result, outcome: 'not-nacos', problem };
-    return { ...result, outcome: ['registry', 'limit'].includes(problem.code) ? 'server-error' : 'unreachable', problem };
+    return {
+      ...result,
+      outcome: ['registry', 'limit'].includes(problem.code) ? 'server-error' : 'unreachable',
+      problem,
+    };
   }
 }

@@ -34,7 +34,8 @@ export class Connections {
     const id = before?.id ?? crypto.randomUUID();
 
     const origins = login ? originsOf(settings) : [];
-    for (const origin of origins) await vault.put(id, { slot: `login ${origin}`, origin, values: { ...login } });
+    for (const origin of origins)
+      await vault.put(id, { slot: `login ${origin}`, origin, values: { ...login } });
     for (const stale of before?.username ? await vault.all(id) : []) {
       if (!origins.includes(stale.origin)) await vault.put(id, { ...stale, values: {} });
     }
@@ -61,7 +62,8 @@ export class Connections {
   /** A client for one piece of work. Those of one connection share a token. */
   async open(id: string, namespace?: string, signal?: AbortSignal): Promise<NacosClient> {
     const connection = this.store.connection(id);
-    if (!connection.enabled) fail('invalid-input', `The connection ${connection.name} is off.`, 'Switch it on under Registries.');
+    if (!connection.enabled)
+      fail('invalid-input', `The connection ${connection.name} is off.`, 'Switch it on under Registries.');
     const login = await this.loginOf(connection, { id });
     const memory = this.memories.get(id) ?? {};
     this.memories.set(id, memory);
@@ -90,11 +92,17 @@ export class Connections {
     if (!username) return undefined;
     if (password) return { username, password };
 
-    const saved = (id ? await this.services.context.vault.all(id) : []).filter(({ values }) => values.username === username);
+    const saved = (id ? await this.services.context.vault.all(id) : []).filter(
+      ({ values }) => values.username === username,
+    );
     const stranger = originsOf(settings).find((origin) => !saved.some((secret) => secret.origin === origin));
     const kept = saved[0]?.values.password;
     if (stranger || !kept) {
-      fail('missing-credentials', `No password of ${username} is saved for ${stranger}.`, "Type it in the connection's settings.");
+      fail(
+        'missing-credentials',
+        `No password of ${username} is saved for ${stranger}.`,
+        "Type it in the connection's settings.",
+      );
     }
     return { username, password: kept };
   }

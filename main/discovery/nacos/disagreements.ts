@@ -14,7 +14,8 @@ import { troubleOf, type Visit } from './visit';
 const recommendedKeys = ['a2a_protocol_version', 'capabilities'];
 const contextPathKeys = ['context-path', 'server.servlet.context-path', 'servlet.context-path'];
 
-const levelOf = ({ impact }: CardChange) => (impact === 'breaking' || impact === 'security' ? 'error' : 'warning');
+const levelOf = ({ impact }: CardChange) =>
+  impact === 'breaking' || impact === 'security' ? 'error' : 'warning';
 
 const staleFixes = {
   a2a: 'Publish the card under a new version, or update it in Nacos: registering the same name and version again changes nothing.',
@@ -56,7 +57,9 @@ function differingReplicas(visits: Visit[]): Finding[] {
 
 function notFound({ site, registered, verdict, endpoints }: Visit): Finding[] {
   if (verdict?.kind !== 'missing' || !registered) return [];
-  const advertised = endpoints.find(({ binding, url }) => binding === registered.binding && url !== registered.url);
+  const advertised = endpoints.find(
+    ({ binding, url }) => binding === registered.binding && url !== registered.url,
+  );
   const contextPath = contextPathKeys.map((key) => metadataValue(site.metadata, key)).find(Boolean);
   const contextAdvice = `Check the port, and put the servlet context path${contextPath ? ` (${excerpt(contextPath, 60)})` : ''} in front of the registered path.`;
   return [
@@ -76,11 +79,21 @@ function wrongProtocol({ site, registered, verdict }: Visit): Finding[] {
   const rule = 'nacos-protocol-version';
   if (version !== 'gateway') {
     const message = `${site.id} is listed as ${protocolLabel(registered)}, but refuses that and speaks ${version}.`;
-    return [{ rule, level: 'error', message, fix: `Register the protocol version as ${version}.`, exchangeId }];
+    return [
+      { rule, level: 'error', message, fix: `Register the protocol version as ${version}.`, exchangeId },
+    ];
   }
   if (!site.claimedVersion) return [];
   const message = `${site.id} is registered as A2A ${excerpt(site.claimedVersion, 20)}, but answers as a hand-written gateway does.`;
-  return [{ rule, level: 'warning', message, fix: 'Serve it with an A2A SDK: standard clients cannot call it.', exchangeId }];
+  return [
+    {
+      rule,
+      level: 'warning',
+      message,
+      fix: 'Serve it with an A2A SDK: standard clients cannot call it.',
+      exchangeId,
+    },
+  ];
 }
 
 function falseHealth(visit: Visit): Finding[] {
@@ -113,7 +126,11 @@ function missingKeys({ instances }: Registration): Finding[] {
   });
 }
 
-export function disagreements(registration: Registration, stored: JsonObject | undefined, visits: Visit[]): Finding[] {
+export function disagreements(
+  registration: Registration,
+  stored: JsonObject | undefined,
+  visits: Visit[],
+): Finding[] {
   const ofInstances = registration.instances.length > 0 ? visits : [];
   return [
     ...ofInstances.flatMap(falseHealth),
@@ -134,7 +151,10 @@ function changedKeys(before: Instance[], after: Instance[]): string[] {
 }
 
 /** One change may be a restart, so it takes two in three readings. The third is made only after a change. */
-export async function restlessMetadata(first: Instance[], reading: (nth: 2 | 3) => Promise<Instance[]>): Promise<Finding[]> {
+export async function restlessMetadata(
+  first: Instance[],
+  reading: (nth: 2 | 3) => Promise<Instance[]>,
+): Promise<Finding[]> {
   const second = await reading(2);
   const once = new Set(changedKeys(first, second));
   if (once.size === 0) return [];

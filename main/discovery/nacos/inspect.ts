@@ -28,16 +28,32 @@ export function keyOf(source: NacosSource): string {
 export function failedEntry(source: NacosSource, problem: Problem, readAt: number): Entry {
   const lists = { tags: [], instances: [], versions: [], findings: [] };
   const flags = { seesDisabled: true, needsInstances: false };
-  return { key: keyOf(source), source, name: source.name, description: '', cardFrom: 'metadata', health: 'down', problem, readAt, ...lists, ...flags };
+  return {
+    key: keyOf(source),
+    source,
+    name: source.name,
+    description: '',
+    cardFrom: 'metadata',
+    health: 'down',
+    problem,
+    readAt,
+    ...lists,
+    ...flags,
+  };
 }
 
 /** Instances that take no calls are likely gone, and each would cost a timeout. */
 function sitesOf({ instances, address }: Registration, stored: Card): Site[] {
-  const [listed] = offeredEndpoints(stored).toSorted((a, b) => Number(a.binding === 'grpc') - Number(b.binding === 'grpc'));
+  const [listed] = offeredEndpoints(stored).toSorted(
+    (a, b) => Number(a.binding === 'grpc') - Number(b.binding === 'grpc'),
+  );
   if (instances.length > 0) {
     const taking = instances.filter(takesCalls);
     const chosen = taking.length > 0 ? taking : instances.slice(0, 1);
-    return chosen.map((instance) => ({ ...instance, claimedVersion: instance.claimedVersion ?? listed?.version }));
+    return chosen.map((instance) => ({
+      ...instance,
+      claimedVersion: instance.claimedVersion ?? listed?.version,
+    }));
   }
   const url = address ?? listed?.url;
   if (!url) return [];
@@ -50,12 +66,21 @@ function fetchOptionsOf({ context }: Services, key: string, signal: AbortSignal 
   const [saved] = context.workspace.agents.at(key);
   if (!saved) return { signal };
   const { cardTimeoutSeconds } = saved.settings;
-  return { signal, agentId: saved.id, network: networkOptionsOf(saved.settings), timeoutMs: cardTimeoutSeconds && cardTimeoutSeconds * 1000 };
+  return {
+    signal,
+    agentId: saved.id,
+    network: networkOptionsOf(saved.settings),
+    timeoutMs: cardTimeoutSeconds && cardTimeoutSeconds * 1000,
+  };
 }
 
 function tagsOf({ capabilities, skills }: Card, instances: Instance[]): string[] {
-  const offered = Object.entries({ ...capabilities.other, ...capabilities }).flatMap(([name, value]) => (value === true ? name : []));
-  const registered = instances.flatMap(({ metadata }) => metadataValue(metadata, 'capabilities')?.split(/[,，]/) ?? []);
+  const offered = Object.entries({ ...capabilities.other, ...capabilities }).flatMap(([name, value]) =>
+    value === true ? name : [],
+  );
+  const registered = instances.flatMap(
+    ({ metadata }) => metadataValue(metadata, 'capabilities')?.split(/[,，]/) ?? [],
+  );
   const all = [...skills.flatMap(({ tags }) => tags), ...registered, ...offered];
   return [...new Set(all.map((tag) => excerpt(tag, 60)).filter(Boolean))];
 }
@@ -75,13 +100,24 @@ function withVisits(instances: Instance[], visits: Visit[]): Instance[] {
 }
 
 /** Holds what Nacos says of an agent against what its instances say. */
-export async function inspect(services: Services, catalog: Catalog, registration: Registration, cardsOnly = false): Promise<Scanned> {
+export async function inspect(
+  services: Services,
+  catalog: Catalog,
+  registration: Registration,
+  cardsOnly = false,
+): Promise<Scanned> {
   const { source, cardText, versions, seesDisabled } = registration;
   const key = keyOf(source);
   const kept = cardText === undefined ? undefined : toDocument(Buffer.from(cardText));
   if (kept && !kept.parsed.ok) {
-    const problem: Problem = { code: 'card-unreadable', message: `${source.name} cannot be read as a card. ${kept.parsed.message}` };
-    return { entry: failedEntry(source, problem, services.context.now()), registered: digestOf(registration) };
+    const problem: Problem = {
+      code: 'card-unreadable',
+      message: `${source.name} cannot be read as a card. ${kept.parsed.message}`,
+    };
+    return {
+      entry: failedEntry(source, problem, services.context.now()),
+      registered: digestOf(registration),
+    };
   }
   const stored = cardOf(kept);
   const sites = sitesOf(registration, stored);
@@ -96,7 +132,8 @@ export async function inspect(services: Services, catalog: Catalog, registration
 
   const findings = disagreements(registration, kept?.parsed.ok ? kept.parsed.json : undefined, visits);
   if (source.listing === 'service' && !cardsOnly) {
-    const reading = async (nth: 2 | 3) => (await (nth === 2 ? catalog.again : catalog.again.again).outline(source)).instances;
+    const reading = async (nth: 2 | 3) =>
+      (await (nth === 2 ? catalog.again : catalog.again.again).outline(source)).instances;
     findings.push(...(await restlessMetadata(registration.instances, reading)));
   }
 
@@ -110,7 +147,8 @@ export async function inspect(services: Services, catalog: Catalog, registration
   const answersItself = instances.length === 0 && well.length > 0;
   const needsInstances = registration.expectsInstances && !answersItself;
   const noInstance: Problem = { code: 'no-endpoint', message: `${source.name} has no instance in Nacos.` };
-  const isCardlessByDesign = !kept && endpoint !== undefined && best?.connected && best.problem?.code === 'no-card';
+  const isCardlessByDesign =
+    !kept && endpoint !== undefined && best?.connected && best.problem?.code === 'no-card';
   const fallback = kept ? 'registry' : 'metadata';
 
   const entry: Entry = {
@@ -132,5 +170,10 @@ export async function inspect(services: Services, catalog: Catalog, registration
     readAt: services.context.now(),
   };
   if (needsInstances && instances.length === 0) entry.problem = noInstance;
-  return { entry, card: (live?.document ?? kept)?.bytes, fetch: live?.fetch, registered: digestOf(registration) };
+  return {
+    entry,
+    card: (live?.document ?? kept)?.bytes,
+    fetch: live?.fetch,
+    registered: digestOf(registration),
+  };
 }

@@ -36,7 +36,13 @@ function addressOf({ ip, port }: Host): string {
 
 function basics(host: Host): Omit<Instance, 'url'> {
   const { cluster, weight, healthy, enabled, metadata } = host;
-  return { id: addressOf(host) + (cluster === 'DEFAULT' ? '' : ` (${cluster})`), weight, healthy, enabled, metadata };
+  return {
+    id: addressOf(host) + (cluster === 'DEFAULT' ? '' : ` (${cluster})`),
+    weight,
+    healthy,
+    enabled,
+    metadata,
+  };
 }
 
 const withSlash = (path: string) => (path === '' || path.startsWith('/') ? path : `/${path}`);
@@ -60,7 +66,11 @@ export function serviceInstance(host: Host, serviceMetadata: Metadata): Instance
   // Spring Cloud writes `secure`.
   const origin = `${metadata.secure === 'true' ? 'https' : 'http'}://${addressOf(host)}`;
   const path = metadataValue(metadata, 'a2a_endpoint');
-  const instance = { ...basics(host), metadata, claimedVersion: metadataValue(metadata, 'a2a_protocol_version') };
+  const instance = {
+    ...basics(host),
+    metadata,
+    claimedVersion: metadataValue(metadata, 'a2a_protocol_version'),
+  };
   if (!path) return { ...instance, url: cardAddressIn(metadata, origin) ?? origin };
   return { ...instance, url: isWebUrl(path) ? path : origin + withSlash(path), binding: 'jsonrpc' };
 }
@@ -71,7 +81,10 @@ export function takesCalls({ healthy, enabled, weight }: Instance): boolean {
 }
 
 /** `isWell` speaks for an agent that has an address of its own. */
-export function healthOf({ instances, needsInstances }: Pick<Entry, 'instances' | 'needsInstances'>, isWell: boolean): Health {
+export function healthOf(
+  { instances, needsInstances }: Pick<Entry, 'instances' | 'needsInstances'>,
+  isWell: boolean,
+): Health {
   if (instances.length === 0) return isWell && !needsInstances ? 'healthy' : 'down';
   const wanted = instances.filter(({ enabled, weight }) => enabled && weight > 0);
   const well = wanted.filter(({ healthy, seen }) => healthy && !seen?.trouble);
@@ -82,7 +95,17 @@ export function healthOf({ instances, needsInstances }: Pick<Entry, 'instances' 
 /** Whether calls would go to the same places. Metadata that does not bear on that may differ. */
 export function areSameInstances(a: Instance[], b: Instance[]): boolean {
   const outline = (instances: Instance[]) =>
-    JSON.stringify(instances.map((each) => [each.id, each.url, each.binding, each.claimedVersion, each.healthy, each.enabled, each.weight]));
+    JSON.stringify(
+      instances.map((each) => [
+        each.id,
+        each.url,
+        each.binding,
+        each.claimedVersion,
+        each.healthy,
+        each.enabled,
+        each.weight,
+      ]),
+    );
   return outline(a) === outline(b);
 }
 

@@ -63,7 +63,8 @@ export class NacosLink {
   }
 
   identify(origin: string): Promise<Server> {
-    const get = (url: string) => this.exchange({ method: 'GET', url, kind: 'guess' }, 'Nacos: read the version');
+    const get = (url: string) =>
+      this.exchange({ method: 'GET', url, kind: 'guess' }, 'Nacos: read the version');
     return identify(get, origin, this.settings.contextPath);
   }
 
@@ -89,7 +90,11 @@ export class NacosLink {
   private denial(action: string, { exchangeId }: Reply): NacosFailure {
     if (!this.login) {
       const hint = 'Give the connection a user name and a password.';
-      return new NacosFailure('login-needed', { message: `Nacos wants a login to ${action}.`, hint, exchangeId });
+      return new NacosFailure('login-needed', {
+        message: `Nacos wants a login to ${action}.`,
+        hint,
+        exchangeId,
+      });
     }
     return new NacosFailure('no-permission', {
       message: `The user ${this.login.username} has no permission to ${action}.`,
@@ -114,7 +119,10 @@ export class NacosLink {
   private async logIn(login: Login): Promise<string> {
     const path = (await this.server()).hasV3 ? '/v3/auth/user/login' : '/v1/auth/login';
     const call: Call = { action: 'log in', method: 'POST', path, params: { ...login } };
-    const { json, status, exchangeId } = await this.send(call, undefined, { confidential: true, kind: 'guess' });
+    const { json, status, exchangeId } = await this.send(call, undefined, {
+      confidential: true,
+      kind: 'guess',
+    });
     const value = asString(json.accessToken);
     if (value) {
       const lifeMs = (Number(json.tokenTtl) || 0) * 1000;
@@ -122,7 +130,8 @@ export class NacosLink {
       return value;
     }
     // Some builds answer a wrong password with 500. The body is never quoted, as it may repeat the password.
-    if (![401, 403, 500].includes(status)) fail('registry', `Nacos answered the login with HTTP ${status} and no token.`);
+    if (![401, 403, 500].includes(status))
+      fail('registry', `Nacos answered the login with HTTP ${status} and no token.`);
     throw new NacosFailure('wrong-password', {
       message: `Nacos refused the login of ${login.username}.`,
       hint: 'Check the user name and the password.',
@@ -141,9 +150,13 @@ export class NacosLink {
         {
           method,
           url: base + path + (isForm || !encoded ? '' : `?${encoded}`),
-          headers: Object.entries(isForm ? { 'Content-Type': 'application/x-www-form-urlencoded', ...headers } : headers),
+          headers: Object.entries(
+            isForm ? { 'Content-Type': 'application/x-www-form-urlencoded', ...headers } : headers,
+          ),
           body: isForm ? Buffer.from(encoded) : undefined,
-          credentials: token ? { origin: new URL(base).origin, headers: [['Authorization', `Bearer ${token}`]] } : undefined,
+          credentials: token
+            ? { origin: new URL(base).origin, headers: [['Authorization', `Bearer ${token}`]] }
+            : undefined,
           secrets: [token, this.login?.password].filter((secret) => secret !== undefined),
           kind: method === 'GET' ? readKind : 'write',
           ...extra,
@@ -151,7 +164,8 @@ export class NacosLink {
         `Nacos: ${call.action}`,
       );
     };
-    if (call.onConsole) return sendTo(consoleAddress ?? fail('invalid-input', 'The connection has no console address.'), true);
+    if (call.onConsole)
+      return sendTo(consoleAddress ?? fail('invalid-input', 'The connection has no console address.'), true);
 
     const mayRepeat = method === 'GET' || extra.kind === 'guess';
     return this.overAddresses(async (origin, isLast) => {

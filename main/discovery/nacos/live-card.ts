@@ -42,12 +42,19 @@ export function cardAt(net: Net, address: string, options: FetchOptions): Promis
 function describes({ name, interfaces }: Card, endpoint: URL, expectedName: string): boolean {
   const path = endpoint.pathname.replace(/\/+$/, '');
   // A longer path is the same endpoint under a context path that the registration forgot.
-  const hasPath = interfaces.some(({ url }) => parseAddress(url)?.pathname.replace(/\/+$/, '').endsWith(path));
+  const hasPath = interfaces.some(({ url }) =>
+    parseAddress(url)?.pathname.replace(/\/+$/, '').endsWith(path),
+  );
   return hasPath || name.toLowerCase() === expectedName.toLowerCase();
 }
 
 /** For an address that is an A2A endpoint. Its card is nearly always at the origin, so that comes first. */
-export async function cardBeside(net: Net, address: string, name: string, options: FetchOptions): Promise<CardSearch> {
+export async function cardBeside(
+  net: Net,
+  address: string,
+  name: string,
+  options: FetchOptions,
+): Promise<CardSearch> {
   const endpoint = new URL(address);
   const path = endpoint.pathname.replace(/\/+$/, '');
   const bases = [...new Set(['', path.replace(/\/[^/]*$/, ''), path])];
@@ -60,19 +67,27 @@ export async function cardBeside(net: Net, address: string, name: string, option
       if (result.problem?.code !== 'no-card') telling ??= result.problem;
     }
   }
-  return { connected: true, problem: telling ?? { code: 'no-card', message: `${endpoint.host} serves no card for ${name}.` } };
+  return {
+    connected: true,
+    problem: telling ?? { code: 'no-card', message: `${endpoint.host} serves no card for ${name}.` },
+  };
 }
 
 /**
  * What a replica's own card offers, at that replica. Replicas tend to share one card that names `localhost`
  * or the first of them. An address on some other port is a front, such as a load balancer, and stays.
  */
-export function endpointsAt({ card, fetch }: LiveCard, address: string, replicaPorts: Set<string>): Endpoint[] {
+export function endpointsAt(
+  { card, fetch }: LiveCard,
+  address: string,
+  replicaPorts: Set<string>,
+): Endpoint[] {
   const replica = new URL(address);
   return offeredEndpoints(card, fetch.url).map((endpoint) => {
     const url = parseAddress(endpoint.url);
     if (!url || url.host === replica.host) return endpoint;
-    const meansItself = isUnspecifiedHost(url.hostname) || (isLoopbackHost(url.hostname) && !isLoopbackHost(replica.hostname));
+    const meansItself =
+      isUnspecifiedHost(url.hostname) || (isLoopbackHost(url.hostname) && !isLoopbackHost(replica.hostname));
     if (endpoint.binding !== 'grpc' && url.port && replicaPorts.has(url.port)) {
       return { ...endpoint, url: replica.origin + url.pathname + url.search };
     }

@@ -21,7 +21,11 @@ export interface Route {
   targetAgentId?: string;
 }
 
-const reachabilities: Record<Health, Reachability> = { healthy: 'reachable', degraded: 'failing', down: 'unreachable' };
+const reachabilities: Record<Health, Reachability> = {
+  healthy: 'reachable',
+  degraded: 'failing',
+  down: 'unreachable',
+};
 
 /** The saved agents that came from Nacos. */
 export class NacosAgents {
@@ -55,7 +59,8 @@ export class NacosAgents {
     const { workspace, changed } = this.services.context;
     const stored = this.remember(scanned);
     const { agentId, health } = stored.entry;
-    if (agentId && this.isNews(stored, agentId)) await this.services.intake.save(this.toArrival(stored), agentId);
+    if (agentId && this.isNews(stored, agentId))
+      await this.services.intake.save(this.toArrival(stored), agentId);
     else if (agentId && workspace.agents.setReachability(agentId, reachabilities[health])) changed('agents');
   }
 
@@ -63,7 +68,10 @@ export class NacosAgents {
   async readAgain(agentId: string, signal?: AbortSignal): Promise<Arrival> {
     const { source } = this.services.agents.record(agentId);
     if (source.kind !== 'nacos') fail('unsupported', 'This agent did not come from Nacos.');
-    const catalog = new Catalog(await this.connections.open(source.registryId, source.namespace, signal), false);
+    const catalog = new Catalog(
+      await this.connections.open(source.registryId, source.namespace, signal),
+      false,
+    );
     const stored = this.remember(await inspect(this.services, catalog, await catalog.read(source)));
     if (!this.isNews(stored, agentId)) throw noCardOf(stored);
     return this.toArrival(stored);
@@ -74,18 +82,28 @@ export class NacosAgents {
     if (source.kind !== 'nacos') fail('unsupported', 'This agent did not come from Nacos.');
     const connection = this.store.connection(source.registryId);
     const { entry, pinned } = this.store.get(location);
-    return { entry, connection, pinned, activeCalls: countCalls(entry.instances, this.store.activeEndpoints(agentId)) };
+    return {
+      entry,
+      connection,
+      pinned,
+      activeCalls: countCalls(entry.instances, this.store.activeEndpoints(agentId)),
+    };
   }
 
   pin(agentId: string, instanceId: string | undefined): void {
     const { entry } = this.instances(agentId);
-    if (instanceId && !entry.instances.some(({ id }) => id === instanceId)) fail('not-found', `${entry.name} has no instance ${instanceId}.`);
+    if (instanceId && !entry.instances.some(({ id }) => id === instanceId))
+      fail('not-found', `${entry.name} has no instance ${instanceId}.`);
     this.store.pin(entry.key, instanceId);
     this.services.context.changed('scan');
   }
 
   /** Moves a call to one of the agent's instances. An address that the user typed stays as it is. */
-  async route(agentId: string, endpoint: Endpoint, call: { endpoint?: Endpoint; follows?: Follows }): Promise<Route> {
+  async route(
+    agentId: string,
+    endpoint: Endpoint,
+    call: { endpoint?: Endpoint; follows?: Follows },
+  ): Promise<Route> {
     const { record, card } = this.services.agents.load(agentId);
     const { source, location, settings } = record;
     const targetAgentId = endpoint.version === 'gateway' && source.kind === 'nacos' ? source.name : undefined;
@@ -120,19 +138,35 @@ export class NacosAgents {
     if (!card && !entry.endpoint) throw noCardOf(stored);
     const saved = entry.agentId === undefined ? undefined : this.services.agents.record(entry.agentId);
     const settings = this.endpointSettings(stored, saved);
-    return { source: entry.source, document: card && toDocument(card), fetch, settings, reachability: reachabilities[entry.health] };
+    return {
+      source: entry.source,
+      document: card && toDocument(card),
+      fetch,
+      settings,
+      reachability: reachabilities[entry.health],
+    };
   }
 
   /** With no card, the endpoint goes in the agent's settings. One that the user has put there stays. */
-  private endpointSettings({ entry, card, givenUrl }: StoredEntry, saved: AgentRecord | undefined): AgentSettings | undefined {
+  private endpointSettings(
+    { entry, card, givenUrl }: StoredEntry,
+    saved: AgentRecord | undefined,
+  ): AgentSettings | undefined {
     const choice = saved?.settings.choice;
     if (choice && choice.endpoint.url !== givenUrl) return undefined;
     const endpoint = card ? undefined : entry.endpoint;
     this.store.setGivenUrl(entry.key, endpoint?.url);
-    return { choice: endpoint && { endpoint: { ...(choice?.endpoint ?? endpoint), url: endpoint.url }, manual: true } };
+    return {
+      choice: endpoint && {
+        endpoint: { ...(choice?.endpoint ?? endpoint), url: endpoint.url },
+        manual: true,
+      },
+    };
   }
 }
 
 function noCardOf({ entry }: StoredEntry): Failure {
-  return new Failure(entry.problem ?? { code: 'no-card', message: `${entry.name} has neither a card nor an endpoint.` });
+  return new Failure(
+    entry.problem ?? { code: 'no-card', message: `${entry.name} has neither a card nor an endpoint.` },
+  );
 }

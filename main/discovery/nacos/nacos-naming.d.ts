@@ -13,7 +13,11 @@ declare module 'nacos-naming/lib/naming/proxy.js' {
       };
     });
     _checkSignature(): Promise<void>;
-    getServiceList(pageNo: number, pageSize: number, group: string): Promise<{ count: number; data: unknown }>;
+    getServiceList(
+      pageNo: number,
+      pageSize: number,
+      group: string,
+    ): Promise<{ count: number; data: unknown }>;
     queryList(groupedName: string, clusters: string, udpPort: number, healthyOnly: boolean): Promise<string>;
   }
 }

@@ -32,7 +32,9 @@ export interface Service extends ServiceName {
 
 function readMetadata(json: unknown): Metadata {
   const entries = Object.entries(asObject(json) ?? {}).filter(([, value]) => value !== null);
-  return Object.fromEntries(entries.map(([key, value]) => [key, typeof value === 'string' ? value : JSON.stringify(value)]));
+  return Object.fromEntries(
+    entries.map(([key, value]) => [key, typeof value === 'string' ? value : JSON.stringify(value)]),
+  );
 }
 
 export function readHost(json: JsonObject): Host {
@@ -100,7 +102,9 @@ export class Naming {
       group: asString(item.groupName) ?? '',
       name: asString(item.serviceName) ?? '',
       metadata: readMetadata(item.metadata),
-      hosts: Object.values(asObject(item.clusterMap) ?? {}).flatMap((cluster) => readHosts(asObject(cluster)?.hosts)),
+      hosts: Object.values(asObject(item.clusterMap) ?? {}).flatMap((cluster) =>
+        readHosts(asObject(cluster)?.hosts),
+      ),
       isWhole: true,
     }));
     return services.filter((service) => group === everyGroup || service.group === group);
@@ -120,7 +124,11 @@ export class Naming {
   private async catalogNames(): Promise<ServiceName[]> {
     const { link, namespaceId } = this;
     const action = `list the services of ${namespaceId}`;
-    const items = await everyCatalogPage(link, { action, path: '/v1/ns/catalog/services', params: { namespaceId } }, 'serviceList');
+    const items = await everyCatalogPage(
+      link,
+      { action, path: '/v1/ns/catalog/services', params: { namespaceId } },
+      'serviceList',
+    );
     return items.map((item) => ({ group: asString(item.groupName) ?? '', name: asString(item.name) ?? '' }));
   }
 
@@ -131,7 +139,11 @@ export class Naming {
     const { json } = await link.call({ action, path: '/v1/ns/catalog/service', params });
     const clusters = asArray(json.clusters).map((cluster) => {
       const clusterName = asString(asObject(cluster)?.name);
-      return everyCatalogPage(link, { action, path: '/v1/ns/catalog/instances', params: { ...params, clusterName } }, 'list');
+      return everyCatalogPage(
+        link,
+        { action, path: '/v1/ns/catalog/instances', params: { ...params, clusterName } },
+        'list',
+      );
     });
     const hosts = readHosts((await Promise.all(clusters)).flat());
     return { ...service, metadata: readMetadata(asObject(json.service)?.metadata), hosts };
@@ -142,7 +154,9 @@ export class Naming {
     const { link, namespaceId } = this;
     const action = `read the instances of ${name}`;
     try {
-      const text = await withV1Naming(link, namespaceId, action, (proxy) => proxy.queryList(`${group}@@${name}`, '', 0, false));
+      const text = await withV1Naming(link, namespaceId, action, (proxy) =>
+        proxy.queryList(`${group}@@${name}`, '', 0, false),
+      );
       return readHosts(objectIn(text)?.hosts);
     } catch (error) {
       if (!hasV3 || !isRefusal(error)) throw error;

@@ -15,7 +15,11 @@ export async function everyPage<Item>(
   for (let pageNo = 1; ; pageNo++) {
     const { total, items } = await read({ pageNo, pageSize });
     if (Number(total) > mostItems) {
-      fail('limit', 'Nacos lists more than the limit of 100,000 items.', 'Scan one group, or named services.');
+      fail(
+        'limit',
+        'Nacos lists more than the limit of 100,000 items.',
+        'Scan one group, or named services.',
+      );
     }
     all.push(...items);
     if (items.length === 0 || !(all.length < Number(total))) return all;

@@ -39,7 +39,15 @@ async function ask(client: A2AClient, endpoint: Endpoint, options: FetchOptions)
   // A REST agent's own 404 names the task. A servlet container's names only the path.
   const isAgents = Boolean(error?.code ?? error?.reason) || /\btask\b/i.test(error?.message ?? '');
   const knowsMethod = !wrongVersionReasons.includes(error?.reason ?? '');
-  return { status, problem, exchangeId, isAgents, knowsMethod, rpcCode: error?.code, answered: delivery === 'answered' };
+  return {
+    status,
+    problem,
+    exchangeId,
+    isAgents,
+    knowsMethod,
+    rpcCode: error?.code,
+    answered: delivery === 'answered',
+  };
 }
 
 /** `mayBeGateway` is for a service with no card. Unlike any release, a gateway gives its errors an HTTP 400 or 404. */
@@ -49,16 +57,23 @@ export async function probeEndpoint(
   mayBeGateway: boolean,
   options: FetchOptions,
 ): Promise<EndpointVerdict> {
-  const { status, problem, exchangeId, isAgents, knowsMethod, rpcCode, answered } = await ask(client, endpoint, options);
+  const { status, problem, exchangeId, isAgents, knowsMethod, rpcCode, answered } = await ask(
+    client,
+    endpoint,
+    options,
+  );
   if (problem && (!answered || (status >= 500 && !isAgents))) return { kind: 'down', problem, exchangeId };
   if (status === 404 && !isAgents) return { kind: 'missing', exchangeId };
-  if (mayBeGateway && rpcCode && [400, 404].includes(status)) return { kind: 'speaks', version: 'gateway', exchangeId };
+  if (mayBeGateway && rpcCode && [400, 404].includes(status))
+    return { kind: 'speaks', version: 'gateway', exchangeId };
   if (knowsMethod) return { kind: 'alive', exchangeId };
 
   const version = endpoint.version === '1.0' ? '0.3' : '1.0';
   if (!bindingsOf(version).includes(endpoint.binding)) return { kind: 'alive', exchangeId };
   const other = await ask(client, { ...endpoint, version }, options);
-  return other.isAgents && other.knowsMethod ? { kind: 'speaks', version, exchangeId } : { kind: 'alive', exchangeId };
+  return other.isAgents && other.knowsMethod
+    ? { kind: 'speaks', version, exchangeId }
+    : { kind: 'alive', exchangeId };
 }
 
 export interface HealthComplaint {
@@ -69,7 +84,11 @@ export interface HealthComplaint {
 const healthPaths = ['/health', '/actuator/health'];
 
 /** A path that is absent or wants credentials says nothing either way. */
-async function complaintAt(net: Net, url: string, options: FetchOptions): Promise<HealthComplaint | undefined> {
+async function complaintAt(
+  net: Net,
+  url: string,
+  options: FetchOptions,
+): Promise<HealthComplaint | undefined> {
   const { agentId, network, signal, timeoutMs = limits.cardTimeoutMs } = options;
   try {
     const { status, body, exchangeId } = await net.read({
@@ -87,14 +106,21 @@ async function complaintAt(net: Net, url: string, options: FetchOptions): Promis
     const saysDown = /^(down|out.of.service|unhealthy|fail(ed|ing)?)$/i.test(said);
     // A bare 500 is also how Spring's catch-all handlers answer a path that they do not have.
     if (!saysDown && status !== 503) return undefined;
-    return { message: `${new URL(url).pathname} answers ${saysDown ? excerpt(said, 20) : 'HTTP 503'}.`, exchangeId };
+    return {
+      message: `${new URL(url).pathname} answers ${saysDown ? excerpt(said, 20) : 'HTTP 503'}.`,
+      exchangeId,
+    };
   } catch (error) {
     if (!(error instanceof NetFailure) || error.problem.code === 'cancelled') throw error;
     return undefined;
   }
 }
 
-export async function probeHealth(net: Net, origin: string, options: FetchOptions): Promise<HealthComplaint | undefined> {
+export async function probeHealth(
+  net: Net,
+  origin: string,
+  options: FetchOptions,
+): Promise<HealthComplaint | undefined> {
   for (const path of healthPaths) {
     const complaint = await complaintAt(net, origin + path, options);
     if (complaint) return complaint;

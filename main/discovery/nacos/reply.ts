@@ -27,7 +27,9 @@ export class NacosFailure extends Failure {
 
 /** The server answered, and turned this one call down. A lesser call may still be allowed. */
 export function isRefusal(error: unknown): error is NacosFailure {
-  return error instanceof NacosFailure && ['login-needed', 'no-permission', 'server-error'].includes(error.fault);
+  return (
+    error instanceof NacosFailure && ['login-needed', 'no-permission', 'server-error'].includes(error.fault)
+  );
 }
 
 /** For `catch`: gives nothing in place of a refusal. */

@@ -31,7 +31,12 @@ export class Router {
     this.connections = services.use(Connections);
   }
 
-  async urlFor(agentId: string, { entry: known }: StoredEntry, endpoint: Endpoint, follows: Follows = {}): Promise<string> {
+  async urlFor(
+    agentId: string,
+    { entry: known }: StoredEntry,
+    endpoint: Endpoint,
+    follows: Follows = {},
+  ): Promise<string> {
     const { store } = this.connections;
     await this.freshen(known);
     const { entry, pinned } = store.get(known.key);
@@ -45,26 +50,44 @@ export class Router {
       if (follows.conversationId === undefined) return earlier.url;
       if (entry.needsInstances) {
         const message = `This conversation is with the instance ${parseAddress(earlier.url)?.host}, which has left Nacos.`;
-        fail('no-endpoint', message, 'Start a new conversation: another instance would not know its tasks or its context.');
+        fail(
+          'no-endpoint',
+          message,
+          'Start a new conversation: another instance would not know its tasks or its context.',
+        );
       }
     }
     if (instances.length === 0 && !entry.needsInstances) return endpoint.url;
 
-    const chosen = pinned ? instances.find(({ id }) => id === pinned) : this.choose(agentId, instances, endpoint);
+    const chosen = pinned
+      ? instances.find(({ id }) => id === pinned)
+      : this.choose(agentId, instances, endpoint);
     const url = chosen && urlAt(chosen, endpoint);
     if (url) return url;
     if (pinned) {
       const trouble = chosen ? `does not offer ${protocolLabel(endpoint)}` : 'has left Nacos';
-      fail('no-endpoint', `The chosen instance ${pinned} ${trouble}.`, 'Choose another under Instances, or let the app choose.');
+      fail(
+        'no-endpoint',
+        `The chosen instance ${pinned} ${trouble}.`,
+        'Choose another under Instances, or let the app choose.',
+      );
     }
     // The card may offer a binding that no instance registers.
     if (instances.some(takesCalls)) return endpoint.url;
-    return fail('no-endpoint', `${name} has no healthy, enabled instance in Nacos.`, 'Start one, or choose one under Instances.');
+    return fail(
+      'no-endpoint',
+      `${name} has no healthy, enabled instance in Nacos.`,
+      'Start one, or choose one under Instances.',
+    );
   }
 
   private choose(agentId: string, instances: Instance[], endpoint: Endpoint): Instance | undefined {
     const able = instances.filter((instance) => takesCalls(instance) && urlAt(instance, endpoint));
-    const chosen = leastBusy(able, this.connections.store.activeEndpoints(agentId), this.lastChosen.get(agentId));
+    const chosen = leastBusy(
+      able,
+      this.connections.store.activeEndpoints(agentId),
+      this.lastChosen.get(agentId),
+    );
     if (chosen) this.lastChosen.set(agentId, chosen.id);
     return chosen;
   }
@@ -94,7 +117,11 @@ export class Router {
     const { connections } = this;
     const { now, changed } = this.services.context;
     try {
-      const client = await connections.open(source.registryId, source.namespace, AbortSignal.timeout(patienceMs));
+      const client = await connections.open(
+        source.registryId,
+        source.namespace,
+        AbortSignal.timeout(patienceMs),
+      );
       const { instances } = await new Catalog(client, false).outline(source);
       const stored = connections.store.get(key);
       connections.store.save({ ...stored, entry: withInstances(stored.entry, instances, now()) });

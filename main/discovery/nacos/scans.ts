@@ -7,7 +7,7 @@ import { Catalog, declaresAgent, digestOf } from './catalog';
 import { checkNamespace } from './connection-test';
 import { Connections } from './connections';
 import { failedEntry, inspect } from './inspect';
-import { areSameInstances, withInstances } from './instances';
+import { areSameInstances, takesCalls, withInstances } from './instances';
 import { NacosAgents } from './nacos-agents';
 import { namesIn, scopeOf } from './scope';
 import { readNamespace } from './settings';
@@ -24,11 +24,22 @@ export interface ScanOptions {
 }
 
 /** Lets all of the work end before any failure is thrown, so that none of it outlives the call. */
-async function forEach<Item>(items: Item[], signal: AbortSignal | undefined, work: (item: Item) => Promise<void>): Promise<void> {
+async function forEach<Item>(
+  items: Item[],
+  signal: AbortSignal | undefined,
+  work: (item: Item) => Promise<void>,
+): Promise<void> {
   const limit = pLimit(agentsAtOnce);
-  const results = await Promise.allSettled(items.map((item) => limit(() => (signal?.aborted ? undefined : work(item)))));
+  const results = await Promise.allSettled(
+    items.map((item) => limit(() => (signal?.aborted ? undefined : work(item)))),
+  );
   if (signal?.aborted) fail('cancelled', 'Cancelled.');
   for (const result of results) if (result.status === 'rejected') throw result.reason;
+}
+
+/** A call may have come upon a new instance. And Nacos would not show that one it always thought healthy has recovered. */
+function needsVisit({ instances, readAt }: Entry, now: number): boolean {
+  return instances.filter(takesCalls).some(({ seen }) => !seen || (seen.trouble && now - readAt > recheckMs));
 }
 
 /** Finds the agents of a registry, and keeps what is known of them up to date. */
@@ -51,11 +62,16 @@ export class Scans {
     const client = await this.connections.open(registryId, namespace, signal);
     const isEverything = namesIn(request.names).length + namesIn(request.configs).length === 0;
     const catalog = new Catalog(client, isEverything || namesIn(request.names).length > fewAgents);
-    const { sources, problems, listsRead, covers } = await scopeOf(catalog, request, request.group?.trim() || connection.group);
+    const { sources, problems, listsRead, covers } = await scopeOf(
+      catalog,
+      request,
+      request.group?.trim() || connection.group,
+    );
     if (isEverything && listsRead === 0 && problems[0]) throw new Failure(problems[0]);
     const before = this.store.entries({ registryId, namespace }).items;
     // No list shows which configs are cards, so those that were named once are read again.
-    if (isEverything) sources.push(...before.map(({ source }) => source).filter(({ listing }) => listing === 'config'));
+    if (isEverything)
+      sources.push(...before.map(({ source }) => source).filter(({ listing }) => listing === 'config'));
 
     const keys = new Set<string>();
     const failures: Problem[] = [];
@@ -67,7 +83,10 @@ export class Scans {
         const isAgent = declaresAgent(registration);
         if (!isAgent && isEverything && !probeAll) return undefined;
         if (!isAgent && !isEverything && registration.instances.length === 0) {
-          fail('not-found', `${namespace} has no agent named ${source.name}, and no instance of such a service in ${source.group}.`);
+          fail(
+            'not-found',
+            `${namespace} has no agent named ${source.name}, and no instance of such a service in ${source.group}.`,
+          );
         }
         const inspected = await inspect(this.services, catalog, registration, cardsOnly);
         return isAgent || !isEverything || inspected.fetch ? inspected : undefined;
@@ -108,13 +127,15 @@ export class Scans {
     const stored = this.store.find(key);
     if (!stored) return;
     if ('code' in outline) {
-      if (entry.problem?.code !== 'not-found') await this.keep({ entry: failedEntry(source, outline, now()) });
+      if (entry.problem?.code !== 'not-found')
+        await this.keep({ entry: failedEntry(source, outline, now()) });
       return;
     }
-    const isSameCard = source.listing === 'a2a' ? JSON.stringify(outline.versions) === JSON.stringify(entry.versions) : digestOf(outline) === stored.registered;
-    // Nacos would not show that an instance which it always thought healthy has recovered.
-    const isDue = now() - entry.readAt > recheckMs && entry.health !== 'healthy' && entry.instances.length > 0;
-    if (!isSameCard || isDue || !areSameInstances(outline.instances, entry.instances)) {
+    const isSameCard =
+      source.listing === 'a2a'
+        ? JSON.stringify(outline.versions) === JSON.stringify(entry.versions)
+        : digestOf(outline) === stored.registered;
+    if (!isSameCard || needsVisit(entry, now()) || !areSameInstances(outline.instances, entry.instances)) {
       return this.keep(await inspect(this.services, catalog, await catalog.read(source)));
     }
     const updated = withInstances(entry, outline.instances, entry.readAt);
@@ -147,7 +168,10 @@ export class Scans {
   /** The entry of a saved agent stays, to say that it has gone. */
   private async forget({ key, source, agentId }: Entry): Promise<void> {
     if (!agentId) return this.store.remove(key);
-    const problem: Problem = { code: 'not-found', message: `${source.name} is no longer registered in Nacos.` };
+    const problem: Problem = {
+      code: 'not-found',
+      message: `${source.name} is no longer registered in Nacos.`,
+    };
     await this.keep({ entry: failedEntry(source, problem, this.services.context.now()) });
   }
 }

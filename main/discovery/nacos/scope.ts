@@ -23,7 +23,10 @@ export const namesIn = (list: string[] = []) => [...new Set(list.map((name) => n
 export async function scopeOf(catalog: Catalog, request: ScanRequest, group: string): Promise<Scope> {
   const { link, namespace } = catalog.client;
   const { hasA2aRegistry } = await link.server();
-  const sourceOf = (listing: NacosSource['listing'], place: { group: string; name: string }): NacosSource => ({
+  const sourceOf = (
+    listing: NacosSource['listing'],
+    place: { group: string; name: string },
+  ): NacosSource => ({
     kind: 'nacos',
     registryId: request.registryId,
     namespace,
@@ -49,7 +52,9 @@ export async function scopeOf(catalog: Catalog, request: ScanRequest, group: str
 
   const listed = [
     ...(agents ?? []).map((name) => sourceOf('a2a', { group: defaultGroup, name })),
-    ...(services ?? []).filter((each) => !internalGroups.includes(each.group)).map((each) => sourceOf('service', each)),
+    ...(services ?? [])
+      .filter((each) => !internalGroups.includes(each.group))
+      .map((each) => sourceOf('service', each)),
   ];
   const named = names.flatMap((name) => {
     const matching = listed.filter((source) => source.name === name);
@@ -57,7 +62,9 @@ export async function scopeOf(catalog: Catalog, request: ScanRequest, group: str
   });
   const kept = configs.map((text) => sourceOf('config', splitGrouped(text, oneGroup)));
   const isListed = ({ listing, group: own }: NacosSource) =>
-    listing === 'a2a' ? agents !== undefined : listing === 'service' && services !== undefined && [everyGroup, own].includes(group);
+    listing === 'a2a'
+      ? agents !== undefined
+      : listing === 'service' && services !== undefined && [everyGroup, own].includes(group);
   return {
     sources: isEverything ? listed : [...named, ...kept],
     problems,

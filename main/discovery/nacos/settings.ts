@@ -12,7 +12,11 @@ const consolePort = '8080';
 function readAddress(text: string, usualPort: string): URL {
   const url = parseAddress(text);
   if (!url) {
-    fail('invalid-input', 'One of the addresses is not a web address.', `Type a host and a port, such as localhost:${usualPort}.`);
+    fail(
+      'invalid-input',
+      'One of the addresses is not a web address.',
+      `Type a host and a port, such as localhost:${usualPort}.`,
+    );
   }
   if (url.username || url.password) {
     fail('invalid-input', 'An address cannot hold a user name or a password.', 'Give them as the login.');
@@ -25,8 +29,12 @@ function readAddress(text: string, usualPort: string): URL {
 }
 
 function readPath(text: string): string {
-  const path = text.trim().replace(/\/index\.html$/, '').replace(/^\/+|\/+$/g, '');
-  if (/[?#\s\\]/.test(path)) fail('invalid-input', 'A context path has no query and no spaces.', 'It is usually /nacos.');
+  const path = text
+    .trim()
+    .replace(/\/index\.html$/, '')
+    .replace(/^\/+|\/+$/g, '');
+  if (/[?#\s\\]/.test(path))
+    fail('invalid-input', 'A context path has no query and no spaces.', 'It is usually /nacos.');
   return path && `/${path}`;
 }
 
@@ -36,7 +44,10 @@ export function readNamespace(text: string | undefined, fallback = 'public'): st
 
 /** A connection as it was typed, tidied and checked. An address may bring its context path along. */
 export function readSettings(draft: ConnectionDraft): ConnectionSettings {
-  const urls = draft.addresses.split(/[\s,;，]+/).filter(Boolean).map((text) => readAddress(text, apiPort));
+  const urls = draft.addresses
+    .split(/[\s,;，]+/)
+    .filter(Boolean)
+    .map((text) => readAddress(text, apiPort));
   const [first] = urls;
   if (!first) fail('invalid-input', 'Type the address of the Nacos server.', 'For example, localhost:8848.');
   const typedPath = draft.contextPath?.trim();

@@ -31,7 +31,11 @@ export interface VisitPlan {
   options: FetchOptions;
 }
 
-function findCard({ context: { net } }: Services, site: Site, { name, options }: VisitPlan): Promise<CardSearch> {
+function findCard(
+  { context: { net } }: Services,
+  site: Site,
+  { name, options }: VisitPlan,
+): Promise<CardSearch> {
   const url = parseAddress(site.url);
   if (!url) {
     const message = `Nacos gives ${site.id} an address that cannot be called.`;
@@ -43,7 +47,11 @@ function findCard({ context: { net } }: Services, site: Site, { name, options }:
 }
 
 /** Gateways say 0.2.0 or nothing, and have no card. */
-function versionOf({ claimedVersion = '', binding = 'jsonrpc' }: Site, own: Endpoint | undefined, isCardless: boolean): Version {
+function versionOf(
+  { claimedVersion = '', binding = 'jsonrpc' }: Site,
+  own: Endpoint | undefined,
+  isCardless: boolean,
+): Version {
   if (isCardless && /^(v?0\.2(\.0)?)?$/i.test(claimedVersion)) return 'gateway';
   const claimed = majorMinor(claimedVersion) ?? '';
   if (isVersion(claimed) && bindingsOf(claimed).includes(binding)) return claimed;
@@ -58,13 +66,19 @@ export async function visit(services: Services, site: Site, plan: VisitPlan): Pr
   const isCardless = !search.live && !plan.hasCard;
   const { url, binding } = site;
   const own = endpoints.find((each) => each.binding === binding);
-  const registered = binding ? { url, binding, version: versionOf(site, own, isCardless), tenant: own?.tenant } : endpoints[0];
+  const registered = binding
+    ? { url, binding, version: versionOf(site, own, isCardless), tenant: own?.tenant }
+    : endpoints[0];
   const found = { ...search, site, endpoints, registered };
   if (plan.cardsOnly || !search.connected) return found;
 
   const verdict = registered && (await probeEndpoint(services.client, registered, isCardless, options));
   const origin = binding === 'grpc' ? undefined : parseAddress(url)?.origin;
-  return { ...found, verdict, complaint: origin ? await probeHealth(services.context.net, origin, options) : undefined };
+  return {
+    ...found,
+    verdict,
+    complaint: origin ? await probeHealth(services.context.net, origin, options) : undefined,
+  };
 }
 
 /** Why a call to this site would fail, or should not be made. */
