@@ -1,4 +1,5 @@
 import type { AgentSecrets } from '#main/auth/agent-secrets';
+import type { Credentials } from '#main/auth/credentials';
 import type { Vault } from '#main/auth/vault';
 import type { NacosAgents } from '#main/discovery/nacos/nacos-agents';
 import type { Net } from '#main/net/net';
@@ -11,6 +12,7 @@ export interface Context {
   net: Net;
   vault: Vault;
   secrets: AgentSecrets;
+  credentials: Credentials;
   /** Milliseconds since the epoch. */
   now(): number;
   emit(event: AppEvent): void;

@@ -4,6 +4,7 @@ import { Demo } from '#main/agents/demo';
 import { Intake } from '#main/agents/intake';
 import { Targets } from '#main/agents/targets';
 import { AgentSecrets } from '#main/auth/agent-secrets';
+import { Credentials } from '#main/auth/credentials';
 import type { Keychain } from '#main/auth/keychain';
 import { Vault } from '#main/auth/vault';
 import { Chat } from '#main/chat/chat';
@@ -64,7 +65,8 @@ export function createServices({
   const vault = new Vault(keychain);
   const secrets = new AgentSecrets(vault, workspace.agents);
   const nacos = async () => services.use((await import('#main/discovery/nacos/nacos-agents')).NacosAgents);
-  const context: Context = { workspace, net, vault, secrets, now, emit, changed, nacos };
+  const core = { workspace, net, vault, secrets, now, emit, changed, nacos };
+  const context: Context = { ...core, credentials: new Credentials(core) };
 
   const client = new A2AClient(net);
   const agents = new Agents(context);

@@ -1,6 +1,13 @@
 import { randomBytes } from 'node:crypto';
+import { refusalHint } from '#main/auth/refusal';
 import type { Net } from '#main/net/net';
-import { type Completion, NetFailure, type NetRequest, type Receiver } from '#main/net/request';
+import {
+  type Completion,
+  type Credentials,
+  NetFailure,
+  type NetRequest,
+  type Receiver,
+} from '#main/net/request';
 import { codecFor, encodeRequest } from '#shared/a2a/codecs/index';
 import type { ReplyFold } from '#shared/a2a/fold';
 import { type Operation, operationTraits } from '#shared/a2a/operation';
@@ -15,8 +22,16 @@ import { loadBinding } from './bindings';
 import type { FrameDecoder, WireCall } from './bindings/binding';
 import { judge } from './verdict';
 
+export interface CallCredentials extends Credentials {
+  /** What they are, in words. */
+  names?: string[];
+  /** For tokens that expire: the present ones, or after a refusal new ones. */
+  renew?(refused: boolean): Promise<Pick<Target, 'credentials' | 'secrets'>>;
+}
+
 /** All that it takes to call one agent. */
-export interface Target extends Pick<NetRequest, 'credentials' | 'secrets' | 'network'> {
+export interface Target extends Pick<NetRequest, 'secrets' | 'network'> {
+  credentials?: CallCredentials;
   agentId?: string;
   endpoint: Endpoint;
   silenceMs: number;
@@ -28,7 +43,11 @@ export interface CallOptions {
   /** Takes the tasks, messages and updates as they arrive. */
   fold?: ReplyFold;
   turnId?: number;
+  /** A read that is tried once, as a probe is. */
+  once?: boolean;
   signal?: AbortSignal;
+  /** The bodies hold secrets that we cannot know beforehand, so neither is recorded. */
+  confidential?: boolean;
   onExchange?(exchangeId: number): void;
   /** After each batch of frames. */
   onProgress?(reader: ReplyReader): void;
@@ -96,6 +115,19 @@ function redirectFindings({ redirects }: Completion): Finding[] {
   }));
 }
 
+/** A target lives as long as its task, which may be longer than its token. */
+async function renewed(target: Target, refused: boolean): Promise<Target> {
+  // A token that cannot be renewed goes out as it is, and the agent's refusal says the rest.
+  const fresh = await target.credentials?.renew?.(refused).catch(() => undefined);
+  if (!fresh) return target;
+  const secrets = [...(target.secrets ?? []), ...(fresh.secrets ?? [])];
+  return { ...target, credentials: fresh.credentials, secrets };
+}
+
+function isUnauthenticated({ head, grpcStatus }: Completion): boolean {
+  return head.status === 401 || grpcStatus?.name === 'UNAUTHENTICATED';
+}
+
 /** Calls agents on any binding and version. */
 export class A2AClient {
   constructor(private readonly net: Net) {}
@@ -118,17 +150,19 @@ export class A2AClient {
   }
 
   private async send(
-    target: Target,
+    given: Target,
     operation: Operation,
     label: string,
     { method, url, headers, body, requestId }: WireCall,
     decode: FrameDecoder,
-    { fold, turnId, signal, onExchange, onProgress }: CallOptions,
+    { fold, turnId, once, signal, confidential, onExchange, onProgress }: CallOptions,
   ): Promise<CallResult> {
+    const target = await renewed(given, false);
     const { agentId, endpoint, credentials, secrets, network, silenceMs } = target;
     const reader = new ReplyReader({ endpoint, operation, requestId }, fold);
     const { findings } = reader;
     findings.push(...omissions(endpoint, operation));
+    const readKind = once ? 'guess' : 'read';
     const request: NetRequest = {
       purpose: { label, agentId, turnId, protocol: { binding: endpoint.binding, version: endpoint.version } },
       method,
@@ -138,9 +172,10 @@ export class A2AClient {
       credentials,
       secrets,
       network,
-      kind: operationTraits[operation.name].reads ? 'read' : 'write',
+      kind: operationTraits[operation.name].reads ? readKind : 'write',
       timeout: { ms: silenceMs, of: 'silence' },
       signal,
+      confidential,
     };
     try {
       const receiver = { ...receiverFor(reader, decode, () => onProgress?.(reader)), exchange: onExchange };
@@ -148,7 +183,13 @@ export class A2AClient {
       reader.end(completion);
       findings.push(...redirectFindings(completion));
       const problem = judge(reader, completion);
-      const { exchangeId } = completion;
+      const { exchangeId, head, trailers = [] } = completion;
+      if (problem?.code === 'unauthorized') {
+        problem.hint = refusalHint(credentials?.names ?? [], [...head.headers, ...trailers]);
+        problem.cliHint = `${problem.hint}\nGive credentials with --auth SCHEME=env:VARIABLE, or --header.`;
+      }
+      // The token may have been revoked. The next call gets a new one, and this one is the user's to repeat.
+      if (isUnauthenticated(completion)) await renewed(target, true);
       return { reader, findings, problem: problem && { ...problem, exchangeId }, delivery: 'answered' };
     } catch (error) {
       if (!(error instanceof NetFailure)) throw error;

@@ -1,11 +1,14 @@
 import querystring from 'node:querystring';
-import { secretValues, slots, valuesFor } from '#main/auth/agent-secrets';
+import { requireVerified, secretValues, valuesFor } from '#main/auth/agent-secrets';
 import type { Secret } from '#main/auth/vault';
+import type { Context } from '#main/context';
 import type { FetchOptions } from '#main/discovery/card-fetch';
 import { readTypedUrl } from '#main/discovery/locations';
 import type { NetworkOptions } from '#main/net/request';
 import type { AgentSettings } from '#shared/api/agents';
-import { checkHeaders } from '#shared/headers';
+import { isCardSlot, slots } from '#shared/credentials';
+import { checkHeaders, mergeHeaders } from '#shared/headers';
+import type { LoadedAgent } from './agents';
 
 const keyParameter = /(^|[_-])(code|sig|pass|pwd)$|key|token|secret|password|signature|credential|auth/i;
 
@@ -59,5 +62,35 @@ export function cardFetchOptions(origin: string, secrets: Secret[], settings: Ag
     secrets: secretValues(secrets),
     network: networkOptionsOf(settings),
     timeoutMs: settings.cardTimeoutSeconds && settings.cardTimeoutSeconds * 1000,
+  };
+}
+
+/** The same for an agent that may be saved. `typed` and `own` are what the user gives for this fetch. */
+export async function cardAccess(
+  { secrets, credentials }: Context,
+  origin: string,
+  saved: LoadedAgent | undefined,
+  { typed = [], own = {} }: { typed?: Secret[]; own?: AgentSettings } = {},
+): Promise<FetchOptions> {
+  const stored = saved ? await secrets.of(saved.record) : [];
+  const settings = { ...saved?.record.settings, ...own };
+  const options = cardFetchOptions(origin, [...typed, ...stored], settings);
+  const isTyped = (slot: string) => typed.some((secret) => secret.slot === slot);
+  const unverified = settings.skipTlsVerification && !own.skipTlsVerification;
+  if (unverified)
+    requireVerified(
+      stored.filter(({ slot }) => isCardSlot(slot) && !isTyped(slot)),
+      origin,
+    );
+  if (!saved || isTyped(slots.cardHeaders) || !credentials.choices.get(saved.record.id).forCard)
+    return options;
+
+  const access = await credentials.access(saved, { origin, unverified });
+  const headers = mergeHeaders(access.credentials.headers, options.credentials?.headers ?? []);
+  return {
+    ...options,
+    credentials: { ...access.credentials, headers },
+    secrets: [...secretValues(typed), ...access.secrets],
+    network: { ...options.network, clientCertificate: access.clientCertificate },
   };
 }

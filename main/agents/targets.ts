@@ -1,6 +1,6 @@
 import { newTraceId, type Target } from '#main/a2a/client';
-import { secretValues } from '#main/auth/agent-secrets';
-import { sensitiveValues } from '#main/auth/vault';
+import { requireVerified, secretValues } from '#main/auth/agent-secrets';
+import type { CredentialOverrides } from '#main/auth/credentials';
 import type { Context } from '#main/context';
 import type { Follows, Route } from '#main/discovery/nacos/nacos-agents';
 import { Redactor } from '#main/net/redactor';
@@ -8,6 +8,7 @@ import { chooseEndpoint } from '#shared/a2a/choose-endpoint';
 import type { Endpoint } from '#shared/a2a/protocol';
 import type { AgentSettings, Notice } from '#shared/api/agents';
 import type { Card } from '#shared/card/model';
+import { isCardSlot } from '#shared/credentials';
 import { limits } from '#shared/limits';
 import { Failure, toProblem } from '#shared/problem';
 import { parseAddress } from '#shared/url';
@@ -16,9 +17,8 @@ import { networkOptionsOf } from './card-access';
 import type { Demo } from './demo';
 
 /** For one call only. Nothing here is saved. */
-export interface Overrides {
+export interface Overrides extends CredentialOverrides {
   endpoint?: Endpoint;
-  headers?: Record<string, string>;
   settings?: AgentSettings;
   traceId?: string;
   /** Keeps the call with the instance that has this conversation, task or context. */
@@ -45,9 +45,10 @@ export class Targets {
   ) {}
 
   async of(agentId: string, overrides: Overrides = {}): Promise<AgentTarget> {
-    const { endpoint: override, headers = {} } = overrides;
+    const { endpoint: override } = overrides;
     await this.demo.ensureRunning(agentId);
-    const { record, card, fetch } = this.agents.load(agentId);
+    const agent = this.agents.load(agentId);
+    const { record, card, fetch } = agent;
     const settings = { ...record.settings, ...overrides.settings };
     const choice = override ? { endpoint: override, manual: true } : settings.choice;
     const { endpoint: chosen, endpointProblem, notices } = chooseEndpoint(card, choice, fetch?.url);
@@ -61,6 +62,21 @@ export class Targets {
     const secrets = await this.context.secrets.of(record);
     // A card may repeat one of its own headers in an address or a tenant, where the record has it masked.
     const own = new Redactor(secretValues(secrets, origin));
+    const url = own.reveal(endpoint.url);
+    const tenant = endpoint.tenant && own.reveal(endpoint.tenant);
+    const unverified = settings.skipTlsVerification && !overrides.settings?.skipTlsVerification;
+    if (unverified && (url !== endpoint.url || tenant !== endpoint.tenant)) {
+      requireVerified(
+        secrets.filter(({ slot }) => isCardSlot(slot)),
+        origin,
+      );
+    }
+    const destination = { origin, unverified, isGrpc: endpoint.binding === 'grpc' };
+    const { clientCertificate, ...access } = await this.context.credentials.access(
+      agent,
+      destination,
+      overrides,
+    );
     const { silenceTimeoutSeconds } = settings;
     return {
       agentId,
@@ -69,14 +85,9 @@ export class Targets {
       targetAgentId,
       traceId: overrides.traceId ?? newTraceId(),
       shownEndpoint: endpoint,
-      endpoint: {
-        ...endpoint,
-        url: own.reveal(endpoint.url),
-        tenant: endpoint.tenant && own.reveal(endpoint.tenant),
-      },
-      credentials: { origin, headers: Object.entries(headers) },
-      secrets: [...secretValues(secrets), ...sensitiveValues(headers)],
-      network: networkOptionsOf(settings),
+      endpoint: { ...endpoint, url, tenant },
+      ...access,
+      network: { ...networkOptionsOf(settings), clientCertificate },
       silenceMs: silenceTimeoutSeconds ? silenceTimeoutSeconds * 1000 : limits.silenceTimeoutMs,
     };
   }

@@ -1,11 +1,9 @@
 import type { AgentRecord, AgentStore } from '#main/workspace/agent-store';
+import { isCardSlot, slotLabel, slots } from '#shared/credentials';
+import { Failure } from '#shared/problem';
 import { type Secret, sensitiveValues, type Vault } from './vault';
 
-export const slots = {
-  cardHeaders: 'card-headers',
-  /** Keys that were part of the card's address. */
-  urlKeys: 'url-keys',
-} as const;
+export { slots };
 
 /** An agent's secrets. The workspace lists their names, so an agent with none never wakes the keychain. */
 export class AgentSecrets {
@@ -23,7 +21,11 @@ export class AgentSecrets {
     const names = Object.keys(secret.values);
     const listed = () => this.agents.get(agentId).secretSlots;
     if (names.length === 0 && !listed().some((each) => each.slot === slot)) return;
-    await this.vault.put(agentId, secret);
+    // What is typed while the agent visibly skips verification is given for that.
+    await this.vault.put(agentId, {
+      ...secret,
+      unverified: this.agents.get(agentId).settings.skipTlsVerification,
+    });
     const others = listed().filter((each) => each.slot !== slot);
     this.agents.setSecretSlots(agentId, names.length > 0 ? [...others, { slot, origin, names }] : others);
   }
@@ -41,9 +43,32 @@ export function valuesFor(
   return secrets.find((secret) => secret.slot === slot && secret.origin === origin)?.values;
 }
 
-/** The values to mask. With `origin`, only those that may be sent there. */
+/**
+ * The values to mask; a private key never leaves, so nothing can echo it. With `origin`, only those that came
+ * with the card's address there, which an address in the card may need back.
+ */
 export function secretValues(secrets: Secret[], origin?: string): string[] {
   return secrets
-    .filter((secret) => origin === undefined || secret.origin === origin)
+    .filter(({ slot }) => slot !== slots.certificate)
+    .filter((secret) => origin === undefined || (secret.origin === origin && isCardSlot(secret.slot)))
     .flatMap((secret) => sensitiveValues(secret.values));
+}
+
+export function withhold(message: string, hint: string, cliHint: string): never {
+  throw new Failure({ code: 'missing-credentials', message, hint, cliHint });
+}
+
+export function mayGoTo(secret: Secret, origin: string): boolean {
+  return secret.origin === origin || (secret.alsoAt ?? []).includes(origin);
+}
+
+/** Skipping verification lets anyone pose as the origin, so a workspace file cannot decide that alone. */
+export function requireVerified(secrets: Secret[], origin: string): void {
+  const refused = secrets.find((secret) => mayGoTo(secret, origin) && !secret.unverified);
+  if (!refused || !origin.startsWith('https:')) return;
+  withhold(
+    `Nothing was sent: TLS verification is off for this agent, and "${slotLabel(refused.slot)}" was given while it was on.`,
+    'Turn it on again in Settings, or allow this in the Auth tab.',
+    'Add --insecure to allow this.',
+  );
 }

@@ -1,11 +1,43 @@
+import type { KeychainStatus } from '#shared/api/app';
+import type { OAuthClient } from '#shared/api/auth';
+import type { CertificateSummary } from '#shared/api/network';
 import type { Keychain } from './keychain';
 import { withLongEntries } from './long-entries';
 
-/** Named values for one purpose, such as the card headers, which may go to this origin and no other. */
+/** Where a scheme's `value` goes in a request. */
+export interface Placement {
+  in: 'header' | 'query' | 'cookie';
+  name: string;
+  prefix: string;
+}
+
+/** How a token was got, and so how to get the next one. */
+interface Grant {
+  client: OAuthClient;
+  tokenUrl: string;
+  refreshUrl?: string;
+  /** The scopes that the server says it gave. */
+  granted?: string;
+  expiresAt?: number;
+  renewAt?: number;
+}
+
+/**
+ * Named values for one purpose, such as the card headers, which may go to this origin and no other. Only
+ * `values` is secret. The rest is here because a card or a workspace must not be able to change it.
+ */
 export interface Secret {
   slot: string;
   origin: string;
   values: Record<string, string>;
+  /** Further origins that the user agreed to. */
+  alsoAt?: string[];
+  /** The user agreed to send it without verifying TLS. */
+  unverified?: boolean;
+  placement?: Placement;
+  username?: string;
+  grant?: Grant;
+  certificate?: CertificateSummary;
 }
 
 /** Their values are ordinary words of the protocol, and masking those would mangle every card. */
@@ -32,6 +64,10 @@ export class Vault {
 
   constructor(keychain: Keychain) {
     this.keychain = withLongEntries(keychain);
+  }
+
+  status(): Promise<KeychainStatus> {
+    return this.keychain.status();
   }
 
   all(owner: string): Promise<Secret[]> {

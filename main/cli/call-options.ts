@@ -4,10 +4,13 @@ import type { Overrides } from '#main/agents/targets';
 import type { Services } from '#main/services';
 import { chooseEndpoint, offeredEndpoints, switchEndpoint } from '#shared/a2a/choose-endpoint';
 import { type Binding, bindings, type Endpoint, type Version, versions } from '#shared/a2a/protocol';
+import { clearTextWarning, defaultScopes, signInAddresses, signInFlows } from '#shared/credentials';
+import { fail } from '#shared/problem';
 import { collect, oneOf, seconds } from './options';
+import { tell } from './output';
+import { readAuth, readHeaders } from './secrets';
 import {
   type Resolution,
-  readHeaders,
   resolveAgent,
   savedAgent,
   settingsOf,
@@ -23,6 +26,8 @@ export interface CallOptions extends TargetOptions {
   tenant?: string;
   card: boolean;
   header?: string[];
+  auth?: string[];
+  clientId?: string;
   timeout?: number;
 }
 
@@ -36,7 +41,17 @@ export function withCallOptions(command: Command): Command {
     .option('--endpoint <url>', 'call this address, whatever the card says')
     .option('--tenant <tenant>', "use this tenant in place of the card's")
     .option('--no-card', 'the target is the endpoint itself')
-    .option('--header <header>', "'Name: value', sent with calls; repeatable", collect)
+    .option(
+      '--auth <scheme=secret>',
+      'SCHEME=env:VARIABLE or SCHEME=file:PATH, for a scheme of the card; repeatable',
+      collect,
+    )
+    .option('--client-id <id>', 'with this OAuth client, --auth gives its secret and not a token')
+    .option(
+      '--header <header>',
+      "'Name: value' or 'Name: env:VARIABLE', sent with calls; repeatable",
+      collect,
+    )
     .option('--timeout <seconds>', 'how long the agent may be silent (default: 300)', seconds);
 }
 
@@ -72,6 +87,32 @@ async function endpointOverride(
   return checkEndpoint({ ...switched, url: url ?? switched.url, tenant: tenant ?? switched.tenant });
 }
 
+/** The values of `--auth`, with an OAuth client's secret exchanged for a token. */
+async function authOf(
+  services: Services,
+  agentId: string,
+  { auth, clientId }: CallOptions,
+): Promise<Record<string, string>> {
+  const values = readAuth(auth);
+  if (!clientId) return values;
+  const { Auth } = await import('#main/auth/auth');
+  const { card } = services.agents.load(agentId);
+  const flow = 'clientCredentials';
+  const scheme =
+    card.securitySchemes.find((each) => each.name in values && signInFlows(each).includes(flow)) ??
+    fail('invalid-input', '--client-id goes with --auth for a scheme that offers client credentials.');
+  for (const warning of signInAddresses(scheme, flow).map(clearTextWarning))
+    if (warning) tell(`warning: ${warning}`);
+  const token = await services.use(Auth).obtain({
+    agentId,
+    origin: '',
+    scheme: scheme.name,
+    client: { flow, clientId, scopes: defaultScopes(card, scheme, flow) },
+    clientSecret: values[scheme.name],
+  });
+  return { ...values, [scheme.name]: token.values.value ?? '' };
+}
+
 export async function overridesOf(
   services: Services,
   agentId: string,
@@ -79,7 +120,9 @@ export async function overridesOf(
 ): Promise<Overrides> {
   return {
     endpoint: await endpointOverride(services, agentId, options),
+    auth: await authOf(services, agentId, options),
     headers: readHeaders(options.header),
+    warn: (message) => tell(`warning: ${message}`),
     settings: { ...settingsOf(options), ...(options.timeout && { silenceTimeoutSeconds: options.timeout }) },
   };
 }

@@ -5,14 +5,18 @@ import type { Lookup } from '#main/agents/intake';
 import { checkSize, readFileWithin } from '#main/files';
 import type { ServiceParts, Services } from '#main/services';
 import type { AgentSettings, Attempt } from '#shared/api/agents';
-import { checkHeaders } from '#shared/headers';
+import { clearTextWarning } from '#shared/credentials';
 import { limits } from '#shared/limits';
 import { fail, type Problem } from '#shared/problem';
 import { hasScheme } from '#shared/url';
+import { type NetworkFlags, networkOf, withNetworkOptions } from './network-options';
 import { collect, seconds } from './options';
 import { reportFailure, tell } from './output';
+import { readHeaders } from './secrets';
 
-export interface TargetOptions {
+export { readHeaders };
+
+export interface TargetOptions extends NetworkFlags {
   workspace?: string;
   cardHeader?: string[];
   cardTimeout?: number;
@@ -23,9 +27,13 @@ export interface TargetOptions {
 export const targetHelp = "a URL, a file, - for standard input, or with --workspace a saved agent's name";
 
 export function withTargetOptions(command: Command): Command {
-  return command
+  return withNetworkOptions(command)
     .option('--workspace <file>', 'find saved agents in this workspace, and record there')
-    .option('--card-header <header>', "'Name: value', sent when fetching the card; repeatable", collect)
+    .option(
+      '--card-header <header>',
+      "'Name: value' or 'Name: env:VARIABLE', sent when fetching the card; repeatable",
+      collect,
+    )
     .option('--card-timeout <seconds>', 'how long a card may take (default: 10)', seconds)
     .option('--insecure', 'skip TLS verification')
     .option('--json', 'print the result as JSON');
@@ -33,7 +41,7 @@ export function withTargetOptions(command: Command): Command {
 
 /** The same services as the window's. With no `--workspace`, over one that is gone when the command ends. */
 export async function withServices<Result>(
-  { workspace }: TargetOptions,
+  { workspace, ...flags }: TargetOptions,
   work: (services: Services) => Promise<Result>,
   parts: Partial<ServiceParts> = {},
 ): Promise<Result> {
@@ -43,7 +51,9 @@ export async function withServices<Result>(
     import('#main/workspace/workspace'),
     import('#main/auth/keychain'),
   ]);
+  const network = await networkOf(flags);
   const services = createServices({
+    network,
     workspace: workspace ? Workspace.openOrCreate(workspace) : Workspace.scratch(),
     keychain: workspace ? systemKeychain() : memoryKeychain('Nothing is stored without --workspace.'),
     recordsTraffic: workspace !== undefined,
@@ -56,15 +66,6 @@ export async function withServices<Result>(
   } finally {
     await services.close();
   }
-}
-
-export function readHeaders(lines: string[] | undefined): Record<string, string> | undefined {
-  const entries = lines?.map((line) => {
-    const colon = line.indexOf(':');
-    if (colon < 1) fail('invalid-input', "A header is written 'Name: value'.");
-    return [line.slice(0, colon), line.slice(colon + 1)];
-  });
-  return entries && checkHeaders(Object.fromEntries(entries));
 }
 
 /** The settings that these options change for this command alone. */
@@ -125,6 +126,8 @@ export async function lookUp(services: Services, target: string, options: Target
       `For a host, write http://${target}.`,
     );
   }
+  const warning = options.cardHeader && clearTextWarning(target);
+  if (warning) tell(`warning: ${warning}`);
   return intake.fromUrl(target, {
     cardHeaders: readHeaders(options.cardHeader),
     settings: settingsOf(options),

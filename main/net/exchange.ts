@@ -16,6 +16,7 @@ import {
   type WireEvents,
 } from './request';
 import { SplitSecrets } from './split-secrets';
+import { transportHeaders } from './transport-headers';
 
 export interface ExchangeResult extends ExchangeEnd {
   /** As it arrived, for following redirects. The receiver and the record get it redacted. */
@@ -74,7 +75,7 @@ export class Exchange implements WireEvents {
     const head = {
       method: request.method,
       url: this.redactor.text(url.href),
-      headers: this.redactor.headers(headers),
+      headers: this.redactor.headers(mergeHeaders(transportHeaders(request), headers)),
     };
     this.recording = recorder.begin(request.purpose, head, body);
     this.timer = setTimeout(() => this.error(new Failure(this.timedOut())), request.timeout.ms);
@@ -233,6 +234,7 @@ export class Exchange implements WireEvents {
       code: 'timeout',
       message: of === 'silence' ? `${host} was silent for ${time}.` : `${host} did not answer in ${time}.`,
       hint: "If it is just slow, allow it more time in the agent's settings.",
+      cliHint: `If it is just slow, allow it more time with ${of === 'silence' ? '--timeout' : '--card-timeout'} SECONDS.`,
     };
   }
 }

@@ -3,14 +3,20 @@ import { excerpt } from '#shared/format';
 import { Failure, type Problem } from '#shared/problem';
 import { portOf } from './request';
 
-const trustHint = 'Trust its CA file (--ca on the command line), or skip TLS verification for this agent.';
-const skipHint = 'If you trust this server, skip TLS verification for this agent.';
+const trustHint = {
+  hint: 'Trust its CA file, or skip TLS verification for this agent.',
+  cliHint: 'Trust its CA with --ca FILE, or skip verification with --insecure.',
+};
+const skipHint = {
+  hint: 'If you trust this server, skip TLS verification for this agent.',
+  cliHint: 'If you trust this server, skip verification with --insecure.',
+};
 
 /** Why a chain was refused, from OpenSSL's code for it. */
 export function certificateProblem(code: string, { host }: URL, chain: Certificate[]): Problem {
   const [own] = chain;
   const issuer = excerpt(chain.at(-1)?.issuer ?? '', 200);
-  const causes: [RegExp, string, string][] = [
+  const causes: [RegExp, string, typeof skipHint][] = [
     [/HAS_EXPIRED/, `has expired. It was issued by ${issuer}`, skipHint],
     [/NOT_YET_VALID/, `is not valid yet. It was issued by ${issuer}`, skipHint],
     [
@@ -23,12 +29,13 @@ export function certificateProblem(code: string, { host }: URL, chain: Certifica
   ];
   const [, cause = `from ${issuer} was refused (${code})`, hint = skipHint] =
     causes.find(([pattern]) => pattern.test(code)) ?? [];
-  return { code: 'tls', message: `The certificate of ${host} ${cause}.`, hint };
+  return { code: 'tls', message: `The certificate of ${host} ${cause}.`, ...hint };
 }
 
 export function clientCertificateProblem({ host }: URL): Problem {
-  const hint = 'Add one in the network settings or the Auth tab (--cert on the command line).';
-  return { code: 'tls', message: `${host} wants a client certificate that it trusts.`, hint };
+  const hint = 'Add one in the network settings or the Auth tab.';
+  const cliHint = 'Give one with --cert FILE, and --key FILE if the key is apart.';
+  return { code: 'tls', message: `${host} wants a client certificate that it trusts.`, hint, cliHint };
 }
 
 /** Node gives a code, and gRPC only a sentence that quotes it. Both are searched as one text. */

@@ -4,9 +4,11 @@ import type { Agent } from '#shared/api/agents';
 import { limits } from '#shared/limits';
 import { useAction } from '../api/action';
 import { call } from '../api/client';
+import { ClearTextWarning } from '../auth/notices';
 import { blankHeaders, readHeaders } from '../discovery/headers';
 import { HeadersEditor } from '../discovery/headers-editor';
 import { runCommand } from '../shell/commands';
+import { showPage } from '../shell/navigation';
 import { Badges } from '../ui/badge';
 import { Button } from '../ui/button';
 import { Checkbox, TextField } from '../ui/field';
@@ -69,6 +71,7 @@ function CardHeaders({ agent }: { agent: Agent }) {
       text="They go only with fetching the card, never with calls. Their values stay in the keychain."
     >
       {hasSaved && <Facts rows={[['Saved', <Badges key="names" names={agent.cardHeaderNames} />]]} />}
+      {agent.source.kind === 'url' && <ClearTextWarning address={agent.source.url} />}
       <HeadersEditor value={form} onChange={setForm} />
       {save.problem && <ProblemView problem={save.problem} />}
       <div className="flex gap-2">
@@ -77,6 +80,12 @@ function CardHeaders({ agent }: { agent: Agent }) {
       </div>
     </Section>
   );
+}
+
+/** The choice is also kept with the secrets, where an edited workspace cannot make it. */
+async function skipVerification(agent: Agent, skip: boolean) {
+  await call('auth.allowUnverified', { agentId: agent.id, allowed: skip });
+  await configure(agent, { skipTlsVerification: skip });
 }
 
 export function SettingsTab({ agent }: { agent: Agent }) {
@@ -122,8 +131,11 @@ export function SettingsTab({ agent }: { agent: Agent }) {
           label="Skip TLS verification"
           hint="For this agent only. Anyone on the network path could then read and change its traffic."
           value={settings.skipTlsVerification ?? false}
-          onChange={(skipTlsVerification) => report(configure(agent, { skipTlsVerification }))}
+          onChange={(skip) => report(skipVerification(agent, skip))}
         />
+        <Button className="w-fit" onClick={() => showPage('network')}>
+          Proxy and certificates…
+        </Button>
       </Section>
       <hr />
       {agent.source.kind === 'url' && (

@@ -1,6 +1,7 @@
 import { KeyRound } from 'lucide-react';
 import { plural } from '#shared/format';
 import { useQuery } from '../api/query';
+import { NeededCredentials } from '../auth/needed';
 import { Button, Spinner } from '../ui/button';
 import { Popover } from '../ui/menu';
 
@@ -36,6 +37,7 @@ export function StatusBar({ version, dropping }: { version: string; dropping: bo
   return (
     <footer className="flex h-7 shrink-0 items-center gap-3 pr-3 pl-2.5 text-sm text-muted">
       <Keychain />
+      <NeededCredentials />
       {running > 0 && (
         <span className="flex items-center gap-1.5 text-accent">
           <Spinner /> {plural(running, 'task')} running

@@ -1,0 +1,55 @@
+import { KeyRound } from 'lucide-react';
+import type { Problem } from '#shared/problem';
+import { useQuery } from '../api/query';
+import { Button } from '../ui/button';
+import { closeDialog, Dialog, openDialog } from '../ui/dialog';
+import { Pending } from '../ui/states';
+import { report } from '../ui/toast';
+import { CredentialForms, useAuthStatus } from './credential-forms';
+
+interface Props {
+  agentId: string;
+  /** What happens once the forms are filled, such as "Continue the task". */
+  action: string;
+  onContinue(): unknown;
+}
+
+export function wantsCredentials(problem: Problem | undefined): boolean {
+  return ['unauthorized', 'missing-credentials', 'sign-in'].includes(problem?.code ?? '');
+}
+
+function CredentialsDialog({ agentId, action, onContinue }: Props) {
+  const agent = useQuery('agents.get', { agentId }, ['agents']);
+  const status = useAuthStatus(agentId);
+
+  function proceed() {
+    closeDialog();
+    report(onContinue());
+  }
+
+  return (
+    <Dialog title="Credentials" className="w-170">
+      <div className="flex flex-col gap-5 overflow-y-auto px-4 pt-2 pb-4">
+        {agent.data && status.data ? (
+          <CredentialForms agent={agent.data} status={status.data} />
+        ) : (
+          <Pending problem={agent.problem ?? status.problem} />
+        )}
+      </div>
+      <div className="flex shrink-0 justify-end border-t px-4 py-3">
+        <Button variant="primary" onClick={proceed}>
+          {action}
+        </Button>
+      </div>
+    </Dialog>
+  );
+}
+
+/** Leads from a refusal to the forms, and from there back to the work. */
+export function CredentialsButton(props: Props) {
+  return (
+    <Button small icon={KeyRound} onClick={() => openDialog(<CredentialsDialog {...props} />)}>
+      Credentials…
+    </Button>
+  );
+}

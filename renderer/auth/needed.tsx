@@ -1,0 +1,39 @@
+import { slotLabel } from '#shared/credentials';
+import { plural } from '#shared/format';
+import { useQuery } from '../api/query';
+import { showAgent } from '../shell/navigation';
+import { Button } from '../ui/button';
+import { Capped } from '../ui/layout';
+import { Popover } from '../ui/menu';
+
+/** For a workspace that came from another machine, or that outlived a keychain in memory. */
+export function NeededCredentials() {
+  const { data: needed = [] } = useQuery('auth.needed', {}, ['auth', 'agents', 'workspace']);
+  if (needed.length === 0) return null;
+  return (
+    <Popover
+      label="Credentials needed"
+      className="flex max-h-96 w-96 flex-col gap-2 overflow-y-auto wrap-anywhere"
+      trigger={
+        <Button small variant="ghost" className="font-normal">
+          <span className="text-warn">{plural(needed.length, 'credential')} needed</span>
+        </Button>
+      }
+    >
+      <p className="text-muted">The workspace uses these, and this machine’s keychain lacks them.</p>
+      <Capped items={needed}>
+        {({ agentId, agentName, slot, origin }) => (
+          <div className="flex items-center justify-between gap-3">
+            <p>
+              <span className="font-medium">{agentName}</span>: {slotLabel(slot)}
+              <span className="block text-sm text-muted">{origin}</span>
+            </p>
+            <Button small onClick={() => showAgent(agentId, 'auth')}>
+              Fill in
+            </Button>
+          </div>
+        )}
+      </Capped>
+    </Popover>
+  );
+}
