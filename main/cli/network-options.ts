@@ -8,7 +8,7 @@ import { readSecret, readSecretFile } from './secrets';
 export interface NetworkFlags {
   ca?: string[];
   cert?: string;
-  key?: string;
+  certKey?: string;
   passphrase?: string;
   /** False for `--no-proxy`. */
   proxy?: string | false;
@@ -18,14 +18,14 @@ export function withNetworkOptions(command: Command): Command {
   return command
     .option('--ca <file>', 'also trust the CA certificates in this file; repeatable', collect)
     .option('--cert <file>', 'a client certificate, in PEM or PKCS#12')
-    .option('--key <file>', 'its private key, if that is a file of its own')
+    .option('--cert-key <file>', 'its private key, if that is a file of its own')
     .option('--passphrase <secret>', "env:VARIABLE or file:PATH with the key's passphrase")
     .option('--proxy <url>', 'send everything through this proxy (default: HTTPS_PROXY, HTTP_PROXY)')
     .option('--no-proxy', 'use no proxy');
 }
 
-export function certificateFiles({ cert, key, passphrase }: NetworkFlags) {
-  if (key && !cert) fail('invalid-input', '--key goes with --cert.');
+export function certificateFiles({ cert, certKey: key, passphrase }: NetworkFlags) {
+  if (key && !cert) fail('invalid-input', '--cert-key goes with --cert.');
   if (!cert) return undefined;
   return {
     files: [cert, ...(key ? [key] : [])].map(readSecretFile),

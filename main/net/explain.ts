@@ -34,7 +34,7 @@ export function certificateProblem(code: string, { host }: URL, chain: Certifica
 
 export function clientCertificateProblem({ host }: URL): Problem {
   const hint = 'Add one in the network settings or the Auth tab.';
-  const cliHint = 'Give one with --cert FILE, and --key FILE if the key is apart.';
+  const cliHint = 'Give one with --cert FILE, and --cert-key FILE if the key is apart.';
   return { code: 'tls', message: `${host} wants a client certificate that it trusts.`, hint, cliHint };
 }
 
