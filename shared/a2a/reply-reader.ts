@@ -1,22 +1,22 @@
 import type { ExchangeEnd, ResponseHead } from '../api/traffic';
 import type { Finding } from '../finding';
-import { noFaults } from './artifacts';
+import type { ChunkFault } from './artifacts';
 import { codecFor } from './codecs';
-import { type AgentError, readError } from './errors';
-import type { ReplyFold } from './fold';
-import type { AgentEvent } from './model';
+import { type AgentError, readError, readGrpcError } from './errors';
+import { ReplyFold } from './fold';
+import { type AgentEvent, isTerminal } from './model';
 import { operationTraits } from './operation';
 import { type Payload, unwrap } from './payload';
 import { payloadReaderFor } from './read';
-import { replyRules } from './rules';
-import type { ReplyRule, Report, WatchedCall, Watcher } from './rules/rule';
-
-/** A stream can break a rule in endless different ways. */
-const findingsPerRule = 5;
+import { Jury, type RuleOutcome } from './rules/jury';
+import { outline, shapeOf } from './rules/outline';
+import { grpcRefusal, httpRefusal } from './rules/refusal';
+import { differsOnlyInText } from './rules/routine';
+import type { JudgedCall, Progress, ReplyRule, Verdict, WatchedCall, Watcher } from './rules/rule';
 
 /** Reads the reply to one call, live or from the record: events go to the fold, and rules watch it all. */
-export class ReplyReader {
-  readonly findings: Finding[] = [];
+export class ReplyReader<Call extends JudgedCall = WatchedCall> {
+  readonly findings: Finding[];
   head: ResponseHead | undefined;
   exchangeId: number | undefined;
   /** The latest result, as JSON. */
@@ -27,73 +27,144 @@ export class ReplyReader {
   /** The first payload that was of no use, for the message when nothing else was. */
   unusable: Payload | undefined;
 
-  private readonly watchers: Watcher[];
+  private readonly jury: Jury;
+  private readonly watchers: { rule: ReplyRule; watcher: Watcher }[];
+  private readonly progress: Progress = {
+    refused: false,
+    payloads: 0,
+    events: 0,
+    firstEventAt: 0,
+    lastEventAt: 0,
+  };
+  private readonly yieldsEvents: boolean;
   private readonly readEvent: (result: unknown) => AgentEvent | undefined;
   private startedAt = 0;
-  private frame: number | undefined;
+  private lastFrame: number | undefined;
+  /** The previous payload, if it was a chunk in which no rule found a fault. */
+  private cleanChunk: unknown;
 
   constructor(
-    readonly call: WatchedCall,
-    private readonly fold?: ReplyFold,
+    readonly call: Call,
+    private readonly fold = new ReplyFold(),
   ) {
-    const reader = payloadReaderFor(call.endpoint);
-    const readDialect = codecFor(call.endpoint).readEvent;
-    const { yieldsEvents } = operationTraits[call.operation.name];
-    this.readEvent = (result) => (yieldsEvents ? (readDialect?.(result) ?? reader.event(result)) : undefined);
-    this.watchers = replyRules.map((rule) => rule.watch(call, this.reporter(rule)));
+    const { endpoint, operation } = call;
+    const reader = payloadReaderFor(endpoint);
+    const readDialect = codecFor(endpoint).readEvent;
+    this.yieldsEvents = Boolean(operation && operationTraits[operation.name].yieldsEvents);
+    this.readEvent = (result) =>
+      this.yieldsEvents ? (readDialect?.(result) ?? reader.event(result)) : undefined;
+    // What earlier calls learnt of this task still binds it.
+    if (operation && 'taskId' in operation && operation.taskId === fold.current.taskId) {
+      this.progress.state = fold.current.state;
+    }
+    this.jury = new Jury(endpoint.version);
+    this.findings = this.jury.findings;
+    this.watchers = this.jury.rules.flatMap((rule) => {
+      const watcher = rule.watch?.(call, this.progress);
+      return watcher ? [{ rule, watcher }] : [];
+    });
+  }
+
+  /** For every rule: whether this reply passed it, failed it, or gave it nothing to judge. */
+  outcomes(): RuleOutcome[] {
+    return this.jury.outcomes();
   }
 
   start(head: ResponseHead, exchangeId: number | undefined, startedAt: number): void {
-    this.head = head;
-    this.exchangeId = exchangeId;
+    this.head = this.progress.head = head;
+    this.exchangeId = this.jury.exchangeId = exchangeId;
     this.startedAt = startedAt;
-    for (const watcher of this.watchers) watcher.head?.(head);
+    this.ask((watcher) => watcher.head?.(head));
   }
 
   /** `at` is in milliseconds since the exchange began. */
   read(payload: Payload, frame: number, at: number): void {
-    this.frame = frame;
-    for (const watcher of this.watchers) watcher.payload?.(payload, at);
-
+    const { progress } = this;
+    this.lastFrame = frame;
     const content = unwrap(payload);
-    const { version } = this.call.endpoint;
-    if ('error' in content) {
-      this.error ??= readError(content.error ?? payload.text, version);
-      return;
-    }
-    if ((this.head?.status ?? 0) >= 400) {
-      if (payload.json !== undefined) this.error ??= readError(payload.json, version);
-      this.unusable ??= payload;
+    if ('error' in content || (this.head?.status ?? 0) >= 400) {
+      this.readRefusal(payload, content);
+      progress.payloads++;
       return;
     }
     this.result = content.result;
     const event = this.readEvent(content.result);
+    const faults =
+      event && this.fold.apply(event, { exchangeId: this.exchangeId, frame }, this.startedAt + at);
+    const isRoutine =
+      this.cleanChunk !== undefined &&
+      faults?.length === 0 &&
+      !payload.unterminated &&
+      differsOnlyInText(payload.json, this.cleanChunk);
+    if (!isRoutine) this.judge(payload, content.result, event, faults);
+
+    progress.payloads++;
     if (!event) {
       this.unusable ??= payload;
       return;
     }
     this.event = event;
-    const faults =
-      this.fold?.apply(event, { exchangeId: this.exchangeId, frame }, this.startedAt + at) ?? noFaults;
-    for (const watcher of this.watchers) watcher.event?.(event, faults);
+    if (progress.events++ === 0) progress.firstEventAt = at;
+    progress.lastEventAt = at;
   }
 
   end(end: ExchangeEnd): void {
-    this.frame = undefined;
-    for (const watcher of this.watchers) watcher.end?.(end);
+    const { grpcStatus } = end;
+    const status = this.head?.status ?? 0;
+    const grpcError = readGrpcError(end);
+    this.error ??= grpcError;
+    this.jury.frame = undefined;
+    if (!this.progress.refused && (grpcStatus?.code || (status >= 400 && !end.problem))) {
+      const refusal = grpcStatus ? grpcRefusal(grpcStatus, grpcError?.info) : httpRefusal(status);
+      this.progress.refused = true;
+      this.ask((watcher) => watcher.refusal?.(refusal));
+    }
+    // A call that we broke off reports no time of its own.
+    const timing = { end: Date.now() - this.startedAt, ...end.timing };
+    this.jury.frame = this.lastFrame;
+    this.ask((watcher) => watcher.end?.({ ...end, timing }));
   }
 
-  private reporter({ id: rule, level, spec }: ReplyRule): Report {
-    const reported = new Map<string, Finding>();
-    return (details) => {
-      const first = reported.get(details.message);
-      if (first) {
-        first.count = (first.count ?? 1) + 1;
-      } else if (reported.size < findingsPerRule) {
-        const finding = { rule, level, spec, ...details, exchangeId: this.exchangeId, frame: this.frame };
-        reported.set(details.message, finding);
-        this.findings.push(finding);
-      }
-    };
+  private readRefusal(payload: Payload, content: ReturnType<typeof unwrap>): void {
+    const { version } = this.call.endpoint;
+    if ('error' in content) {
+      this.error ??= readError(content.error ?? payload.text, version);
+    } else {
+      if (payload.json !== undefined) this.error ??= readError(payload.json, version);
+      this.unusable ??= payload;
+    }
+    const refusal = httpRefusal(this.head?.status ?? 0, payload);
+    this.jury.frame = this.lastFrame;
+    this.progress.refused = true;
+    this.cleanChunk = undefined;
+    this.ask((watcher) => watcher.payload?.(payload));
+    this.ask((watcher) => watcher.refusal?.(refusal));
+  }
+
+  private judge(payload: Payload, result: unknown, event?: AgentEvent, chunkFaults: ChunkFault[] = []): void {
+    const { jury, progress } = this;
+    const { endpoint, operation } = this.call;
+    const faultsBefore = jury.faultCount;
+    jury.frame = this.lastFrame;
+    this.ask((watcher) => watcher.payload?.(payload));
+
+    if (operation && result !== undefined) {
+      const root = result === payload.json ? '' : '/result';
+      const found = outline(result, root, shapeOf(endpoint), this.yieldsEvents ? 'event' : operation.name);
+      this.ask((watcher) => watcher.result?.(found));
+      for (const node of found.nodes) this.ask((watcher) => watcher.node?.(node));
+      if (event) this.ask((watcher) => watcher.event?.(event, found.nodes[0]?.pointer ?? root, chunkFaults));
+    }
+    if (event && 'status' in event) {
+      // A state that could not be read does not undo the end of a task.
+      if (event.status.state !== 'unknown' || !isTerminal(progress.state))
+        progress.state = event.status.state;
+    }
+    const isClean = event?.kind === 'artifact' && jury.faultCount === faultsBefore;
+    this.cleanChunk = isClean ? payload.json : undefined;
+  }
+
+  private ask(hook: (watcher: Watcher) => Verdict): void {
+    for (const { rule, watcher } of this.watchers) this.jury.hear(rule, hook(watcher));
   }
 }

@@ -1,18 +1,18 @@
 import type { ChunkFault } from '../artifacts';
-import type { ReplyRule } from './rule';
+import { allVersions, type ReplyRule } from './rule';
 
 const sendOnlyNewText =
   'Send only the new text in the last chunk, or send the whole text with append: false.';
 
+/** That a chunk has no artifactId is for required-fields to say. */
+const neverStarted = {
+  message: 'A chunk asks to be appended to an artifact that was never started.',
+  fix: 'Send the first chunk of an artifact with append: false.',
+};
+
 const findings: Record<ChunkFault, { message: string; fix: string }> = {
-  'no-id': {
-    message: 'A chunk asks to be appended, but has no artifactId to say to what.',
-    fix: 'Give every chunk the same artifactId, and send the first with append: false.',
-  },
-  'no-first-chunk': {
-    message: 'A chunk asks to be appended to an artifact that was never started.',
-    fix: 'Send the first chunk of an artifact with append: false.',
-  },
+  'no-id': neverStarted,
+  'no-first-chunk': neverStarted,
   'after-last': {
     message: 'A chunk follows the one marked lastChunk.',
     fix: 'Set lastChunk on the final chunk only.',
@@ -32,11 +32,21 @@ export const artifactChunks: ReplyRule = {
   id: 'artifact-chunks',
   level: 'warning',
   spec: '§4.2.2',
+  versions: allVersions,
   summary:
-    'append follows a first chunk, nothing follows lastChunk, and the last chunk is not the whole text.',
-  watch: (_call, report) => ({
-    event(_event, chunkFaults) {
-      for (const fault of chunkFaults) report(findings[fault]);
-    },
-  }),
+    '`append` follows a first chunk, nothing follows `lastChunk`, and the last chunk is not the whole text.',
+  needs: 'an artifact update arrives',
+  watch({ operation }) {
+    // The first chunk may have come before this call.
+    const joinsTask =
+      operation?.name === 'subscribe' || (operation && 'message' in operation && operation.message.taskId);
+    return {
+      event(event, pointer, chunkFaults) {
+        if (event.kind !== 'artifact') return undefined;
+        return chunkFaults
+          .filter((fault) => !(joinsTask && fault === 'no-first-chunk'))
+          .map((fault) => ({ ...findings[fault], pointer }));
+      },
+    };
+  },
 };

@@ -1,0 +1,82 @@
+import { readCard } from '../../card/read';
+import type { Finding } from '../../finding';
+import { isObject } from '../../json';
+import { isLocalHost } from '../../url';
+import type { Version } from '../protocol';
+import { replyRules } from './index';
+import type { CardExchange, PushCall, ReplyRule, Verdict } from './rule';
+
+/** A stream can break a rule in endless different ways. */
+const findingsPerRule = 5;
+
+/** A rule whose precondition never came up is skipped, and never counts as passed. */
+export type RuleOutcome = { rule: string } & (
+  | { outcome: 'pass' }
+  | { outcome: 'fail'; findings: Finding[] }
+  | { outcome: 'skipped'; reason: string }
+);
+
+/** Gathers what the rules say of one exchange. */
+export class Jury {
+  readonly findings: Finding[] = [];
+  readonly rules: ReplyRule[];
+  /** Every fault so far, repeats included. */
+  faultCount = 0;
+  exchangeId: number | undefined;
+  frame: number | undefined;
+  private readonly exercised = new Map<ReplyRule, Finding[]>();
+
+  constructor(private readonly version: Version) {
+    this.rules = replyRules.filter(({ versions }) => versions.includes(version));
+  }
+
+  hear(rule: ReplyRule, verdict: Verdict): void {
+    if (!verdict) return;
+    const found = this.exercised.get(rule) ?? [];
+    this.exercised.set(rule, found);
+    for (const fault of 'message' in verdict ? [verdict] : verdict) {
+      this.faultCount++;
+      const first = found.find(({ message }) => message === fault.message);
+      if (first) {
+        first.count = (first.count ?? 1) + 1;
+      } else if (found.length < findingsPerRule) {
+        const { exchangeId, frame } = this;
+        const finding = { rule: rule.id, level: rule.level, spec: rule.spec, exchangeId, frame, ...fault };
+        found.push(finding);
+        this.findings.push(finding);
+      }
+    }
+  }
+
+  /** One for each rule of the catalogue. */
+  outcomes(): RuleOutcome[] {
+    return replyRules.map((each) => {
+      const rule = each.id;
+      const findings = this.exercised.get(each);
+      if (findings)
+        return findings.length > 0 ? { rule, outcome: 'fail', findings } : { rule, outcome: 'pass' };
+      const reason = this.rules.includes(each)
+        ? `Judged only when ${each.needs}.`
+        : `Not a rule of ${this.version}.`;
+      return { rule, outcome: 'skipped', reason };
+    });
+  }
+}
+
+/** `card` is the JSON that came. Caching and hardening are advice on a local host, where nobody needs them. */
+export function judgeCardFetch(exchange: CardExchange, card: unknown, exchangeId?: number): Jury {
+  const jury = new Jury(isObject(card) && readCard(card).protocolVersion === '1.0' ? '1.0' : '0.3');
+  jury.exchangeId = exchangeId;
+  for (const rule of jury.rules) jury.hear(rule, rule.card?.(exchange));
+  if (isLocalHost(new URL(exchange.url).hostname))
+    for (const finding of jury.findings) finding.level = 'info';
+  return jury;
+}
+
+/** Its pointers lead into the request's body. */
+export function deliveryFindings(call: PushCall, exchangeId?: number): Finding[] {
+  const jury = new Jury(call.version);
+  jury.exchangeId = exchangeId;
+  for (const rule of jury.rules) jury.hear(rule, rule.delivery?.(call));
+  return jury.findings;
+}
