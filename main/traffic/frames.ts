@@ -14,16 +14,16 @@ import { Failure, fail } from '#shared/problem';
 
 const shownBytes = 1024 * 1024;
 
-/** A frame past a limit is in the record, and still has to show. */
+/** A frame past a limit, or of a gRPC method that does not exist, is in the record, and still has to show. */
 export async function decoderOf(
   { purpose, request }: Exchange,
   direction?: 'request',
 ): Promise<FrameDecoder> {
-  const decode = purpose.protocol
-    ? (await loadBinding(purpose.protocol)).decoder(request.url, direction)
-    : decodeHttpFrame;
+  const binding = purpose.protocol && (await loadBinding(purpose.protocol));
+  let decode: FrameDecoder | undefined;
   return (frame) => {
     try {
+      decode ??= binding?.decoder(request.url, direction) ?? decodeHttpFrame;
       return decode(frame);
     } catch (error) {
       if (error instanceof Failure) return [];

@@ -1,7 +1,7 @@
 import { splitFrames } from '#main/net/framing';
 import type { TrafficStore } from '#main/workspace/traffic-store';
 import type { SearchHit } from '#shared/api/app';
-import type { Exchange } from '#shared/api/traffic';
+import type { Exchange, TrafficFilter } from '#shared/api/traffic';
 import { literalPattern, snippetOf } from '#shared/format';
 
 const hitsPerSlice = 20;
@@ -35,11 +35,12 @@ export function searchTraffic(
   store: TrafficStore,
   query: string,
   before?: number,
+  filter?: TrafficFilter,
 ): { hits: SearchHit[]; next?: number } {
   const pattern = literalPattern(query);
   const deadline = performance.now() + sliceMs;
   const hits: SearchHit[] = [];
-  const exchanges = store.before(before ?? Number.MAX_SAFE_INTEGER, exchangesPerSlice);
+  const exchanges = store.before(before ?? Number.MAX_SAFE_INTEGER, exchangesPerSlice, filter);
 
   for (const exchange of exchanges) {
     const match = firstMatch(store, exchange, pattern);

@@ -1,6 +1,7 @@
 import type { Recorder, Recording } from '#main/net/request';
 import type { Page } from '#shared/api/contract';
-import type { Exchange, ExchangeEnd, Purpose, RequestHead } from '#shared/api/traffic';
+import type { Burst, Exchange, ExchangeEnd, Purpose, RequestHead, TrafficFilter } from '#shared/api/traffic';
+import type { Finding } from '#shared/finding';
 import { fail, type Problem } from '#shared/problem';
 import { type Database, fromJson, toBuffer, toJson } from './database';
 import { hasGone, thisProcess } from './owner';
@@ -9,11 +10,6 @@ export interface Batch {
   firstFrame: number;
   at: number;
   bytes: Buffer;
-}
-
-export interface TrafficFilter {
-  agentId?: string;
-  turnId?: number;
 }
 
 interface Row {
@@ -26,6 +22,8 @@ interface Row {
   request: string;
   response: string | null;
   ending: string;
+  findings: string | null;
+  judged: number;
   total_frames: number | null;
   total_bytes: number | null;
 }
@@ -47,7 +45,29 @@ function toExchange(row: Row): Exchange {
     frameCount: row.total_frames ?? 0,
     responseBytes: row.total_bytes ?? 0,
     open: row.owner !== null,
+    findings: fromJson(row.findings) ?? [],
+    judged: row.judged === 1,
     ...(JSON.parse(row.ending) as ExchangeEnd),
+  };
+}
+
+const status = `CASE WHEN owner IS NOT NULL THEN 'open'
+  WHEN response ->> 'status' >= 400 OR ending ->> '$.grpcStatus.code' > 0 THEN 'error'
+  WHEN ending ->> 'problem' IS NOT NULL THEN 'failed'
+  WHEN response ->> 'status' >= 300 THEN 'redirect' ELSE 'ok' END`;
+
+function matching(filter: TrafficFilter) {
+  const given = Object.entries({
+    agent_id: filter.agentId,
+    turn_id: filter.turnId,
+    [status]: filter.status,
+    "purpose ->> 'label'": filter.method,
+    "purpose ->> '$.protocol.binding'": filter.binding,
+    'findings IS NOT NULL': filter.hasFindings ? 1 : undefined,
+  }).filter(([, value]) => value !== undefined);
+  return {
+    where: given.map(([term]) => `(${term}) = ?`).join(' AND ') || 'true',
+    values: given.map(([, value]) => value),
   };
 }
 
@@ -65,12 +85,8 @@ export class TrafficStore {
   }
 
   /** Newest first. */
-  list({ agentId, turnId }: TrafficFilter, offset: number, limit: number): Page<Exchange> {
-    const given = Object.entries({ agent_id: agentId, turn_id: turnId }).filter(
-      ([, value]) => value !== undefined,
-    );
-    const where = given.map(([column]) => `${column} = ?`).join(' AND ') || 'true';
-    const values = given.map(([, value]) => value);
+  list(filter: TrafficFilter, offset: number, limit: number): Page<Exchange> {
+    const { where, values } = matching(filter);
     const sql = `${withTotals} WHERE ${where} ORDER BY exchanges.id DESC LIMIT ? OFFSET ?`;
     return {
       items: this.db.all<Row>(sql, ...values, limit, offset).map(toExchange),
@@ -79,9 +95,47 @@ export class TrafficStore {
   }
 
   /** The exchanges older than this one, newest first. */
-  before(id: number, limit: number): Exchange[] {
-    const sql = `${withTotals} WHERE exchanges.id < ? ORDER BY exchanges.id DESC LIMIT ?`;
-    return this.db.all<Row>(sql, id, limit).map(toExchange);
+  before(id: number, limit: number, filter: TrafficFilter = {}): Exchange[] {
+    const { where, values } = matching(filter);
+    const sql = `${withTotals} WHERE exchanges.id < ? AND ${where} ORDER BY exchanges.id DESC LIMIT ?`;
+    return this.db.all<Row>(sql, id, ...values, limit).map(toExchange);
+  }
+
+  methods(agentId?: string): string[] {
+    const { where, values } = matching({ agentId });
+    const sql = `SELECT DISTINCT purpose ->> 'label' AS label FROM exchanges WHERE ${where} ORDER BY label LIMIT 200`;
+    return this.db.all<{ label: string }>(sql, ...values).map(({ label }) => label);
+  }
+
+  /** The newest exchange older than this one that the rules have not seen all of. */
+  unjudgedBefore(id: number): Exchange | undefined {
+    const sql = `${withTotals} WHERE judged = 0 AND exchanges.id < ? ORDER BY exchanges.id DESC LIMIT 1`;
+    const row = this.db.get<Row>(sql, id);
+    return row && toExchange(row);
+  }
+
+  saveFindings(id: number, findings: Finding[], judged: boolean): void {
+    const json = findings.length > 0 ? toJson(findings) : undefined;
+    this.db.run('UPDATE exchanges SET findings = ?, judged = ? WHERE id = ?', json, Number(judged), id);
+  }
+
+  /** The frames in at most `count` runs, divided at the longest gaps. */
+  bursts(id: number, count: number): Burst[] {
+    const starts = this.db.all<{ frame: number; at: number; previous: number | null; last: number }>(
+      `SELECT * FROM (
+         SELECT first_frame AS frame, at, lag(at) OVER (ORDER BY total_frames) AS previous, max(at) OVER () AS last
+         FROM batches WHERE exchange_id = ?
+       ) WHERE previous IS NULL OR at - previous >= 1 ORDER BY at - previous DESC NULLS FIRST LIMIT ?`,
+      id,
+      count,
+    );
+    const { frameCount } = this.get(id);
+    return starts
+      .sort((a, b) => a.frame - b.frame)
+      .map(({ frame, at, last }, index) => {
+        const next = starts[index + 1];
+        return { firstFrame: frame, lastFrame: (next?.frame ?? frameCount) - 1, from: at, to: next?.previous ?? last };
+      });
   }
 
   requestBody(id: number): Buffer | undefined {

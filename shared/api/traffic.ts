@@ -1,7 +1,9 @@
 import { z } from 'zod';
-import type { Binding, Version } from '../a2a/protocol';
+import { type Binding, bindings, type Version } from '../a2a/protocol';
+import type { Finding } from '../finding';
 import type { Problem } from '../problem';
-import { agentId, type Page, paging, returns, rowId } from './contract';
+import type { SearchHit } from './app';
+import { agentId, jobId, type Page, paging, returns, rowId } from './contract';
 
 /** In wire order, with repeats. */
 export type HeaderList = [name: string, value: string][];
@@ -94,6 +96,10 @@ export interface Exchange extends ExchangeEnd {
   frameCount: number;
   responseBytes: number;
   open: boolean;
+  /** What the reply rules have found so far. */
+  findings: Finding[];
+  /** The rules have seen all of it. */
+  judged: boolean;
 }
 
 /** Bytes from the wire, made fit to show. */
@@ -119,13 +125,60 @@ export interface FrameSummary {
   preview: string;
 }
 
+/** Frames that came with no long pause between them. Times are milliseconds since the exchange began. */
+export interface Burst {
+  firstFrame: number;
+  lastFrame: number;
+  from: number;
+  to: number;
+}
+
+const filter = {
+  agentId: agentId.optional(),
+  turnId: rowId.optional(),
+  /** `error` is an HTTP or gRPC error status, and `failed` an exchange that broke off. */
+  status: z.enum(['ok', 'redirect', 'error', 'failed', 'open']).optional(),
+  /** A purpose's label, such as `SendMessage`. */
+  method: z.string().optional(),
+  binding: z.enum(bindings).optional(),
+  hasFindings: z.boolean().optional(),
+};
+export type TrafficFilter = z.infer<z.ZodObject<typeof filter>>;
+
+/** A request as the user edits it. Asterisks stand where a secret goes. */
+const requestDraft = z.object({
+  method: z.string(),
+  url: z.string(),
+  /** One `Name: value` on each line. */
+  headers: z.string(),
+  body: z.string(),
+  /** On gRPC, `text` is the message as ProtoJSON. */
+  encoding: z.enum(['text', 'base64']),
+});
+export type RequestDraft = z.infer<typeof requestDraft>;
+
 export const trafficCalls = {
   /** Newest first. Follows the topic `traffic`. */
-  'traffic.list': returns<Page<Exchange>>()({
-    agentId: agentId.optional(),
-    turnId: rowId.optional(),
-    ...paging,
+  'traffic.list': returns<Page<Exchange>>()({ ...filter, ...paging }),
+  /** A slice of the search. Call again with its `next` until there is none. */
+  'traffic.search': returns<{ hits: SearchHit[]; next?: number }>()({
+    ...filter,
+    query: z.string().trim().min(1),
+    next: rowId.optional(),
   }),
+  /** The labels in the record, to filter by. */
+  'traffic.methods': returns<string[]>()({ agentId: agentId.optional() }),
+  /** The frames, divided at their longest gaps. */
+  'traffic.bursts': returns<Burst[]>()({ exchangeId: rowId }),
+  'traffic.draft': returns<RequestDraft>()({ exchangeId: rowId }),
+  /** Returns as the new exchange begins, which goes on until it ends or its job is cancelled. */
+  'traffic.resend': returns<{ exchangeId: number }>()({ exchangeId: rowId, draft: requestDraft, jobId }),
+  /** For a POSIX shell: `curl`, or for gRPC `grpcurl`. */
+  'traffic.command': returns<string>()({ exchangeId: rowId }),
+  /** The request and the response as one text, to compare. */
+  'traffic.transcript': returns<string>()({ exchangeId: rowId }),
+  /** The text of a HAR 1.2 file: of one exchange, or of all that pass the filter. */
+  'traffic.har': returns<string>()({ ...filter, exchangeId: rowId.optional() }),
   'traffic.get': returns<Exchange>()({ exchangeId: rowId }),
   /** Null when the request had no body. */
   'traffic.requestBody': returns<WireData | null>()({ exchangeId: rowId, whole: z.boolean().optional() }),

@@ -8,10 +8,14 @@ CREATE TABLE exchanges (
   purpose TEXT NOT NULL,
   request TEXT NOT NULL,
   response TEXT,
-  ending TEXT NOT NULL
+  ending TEXT NOT NULL,
+  -- What the reply rules found, worked out from the record when someone first looks. Null for nothing.
+  findings TEXT,
+  judged INTEGER NOT NULL DEFAULT 0
 ) STRICT;
 CREATE INDEX exchanges_by_agent ON exchanges (agent_id);
 CREATE INDEX exchanges_by_turn ON exchanges (turn_id);
+CREATE INDEX exchanges_unjudged ON exchanges (id) WHERE judged = 0;
 CREATE INDEX exchanges_running ON exchanges (id) WHERE owner IS NOT NULL;
 
 CREATE TABLE request_bodies (

@@ -1,0 +1,84 @@
+import { cardFetchOptions } from '#main/agents/card-access';
+import { secretValues } from '#main/auth/agent-secrets';
+import { sensitiveValues } from '#main/auth/vault';
+import { mask, Redactor } from '#main/net/redactor';
+import { NetFailure, type NetRequest } from '#main/net/request';
+import type { Services } from '#main/services';
+import type { Exchange, HeaderList, RequestDraft } from '#shared/api/traffic';
+import { headerValue } from '#shared/headers';
+import { limits } from '#shared/limits';
+import { fail } from '#shared/problem';
+import { type EditedRequest, readDraft } from './draft';
+
+type Access = Pick<NetRequest, 'credentials' | 'secrets' | 'network'> & {
+  silenceMs?: number;
+  /** Puts back the secrets that are part of an address. */
+  redactor?: Redactor;
+};
+
+const looksSecret = /auth|cookie|key|token|secret|password/i;
+
+/** How the agent is reached at the origin that the original went to. */
+async function accessFor({ context, agents, targets }: Services, { purpose, request }: Exchange): Promise<Access> {
+  const { agentId, protocol } = purpose;
+  if (!agentId || purpose.delivery) return {};
+  const { origin } = new URL(request.url);
+  const record = agents.record(agentId);
+  const secrets = await context.secrets.of(record);
+  const access = protocol
+    ? await targets.of(agentId, { endpoint: { ...protocol, url: origin } })
+    : cardFetchOptions(origin, secrets, record.settings);
+  return { ...access, redactor: new Redactor(secretValues(secrets, origin)) };
+}
+
+/** Fills each placeholder that the user left in. One that they deleted is not sent. */
+function withCredentials({ url, headers }: EditedRequest, access: Access, home: string) {
+  const isHome = url.origin === home;
+  const held = isHome && access.credentials?.origin === home ? access.credentials : undefined;
+  const restore = (name: string, list: HeaderList = []): HeaderList[number] => {
+    const value = headerValue(list, name);
+    if (value !== undefined) return [name, value];
+    const cause = isHome ? `No credential is saved for ${name}.` : `The credential for ${name} goes only to ${home}.`;
+    return fail('missing-credentials', cause, 'Remove it from the request, or type a value in place of the asterisks.');
+  };
+
+  const address = new URL(isHome && access.redactor ? access.redactor.reveal(url.href) : url);
+  const query = [...url.searchParams]
+    .filter(([name, value]) => value === mask && (address.searchParams.get(name) === mask || headerValue(held?.query ?? [], name)))
+    .map(([name]) => restore(name, held?.query));
+  const typed = headers.filter(([name, value]) => value !== mask && looksSecret.test(name));
+  const restored = headers.filter(([, value]) => value === mask).map(([name]) => restore(name, held?.headers));
+  return {
+    url: address.href,
+    headers: headers.filter(([name, value]) => value !== mask && !looksSecret.test(name)),
+    credentials: { origin: url.origin, headers: [...typed, ...restored], query },
+    secrets: [...(access.secrets ?? []), ...sensitiveValues(Object.fromEntries(typed))],
+    network: { ...access.network, skipTlsVerification: isHome && access.network?.skipTlsVerification },
+  };
+}
+
+/** Sends an edited copy of a request, once. How it ends is in the record, and is not thrown. */
+export async function resend(
+  services: Services,
+  original: Exchange,
+  draft: RequestDraft,
+  options: { signal: AbortSignal; onExchange(exchangeId: number): void },
+): Promise<void> {
+  const edited = await readDraft(draft, original);
+  const access = await accessFor(services, original);
+  const { agentId, protocol, delivery } = original.purpose;
+  const request: NetRequest = {
+    ...withCredentials(edited, access, new URL(original.request.url).origin),
+    purpose: { label: edited.label, agentId, protocol: delivery ? undefined : protocol, resendOf: original.id },
+    method: edited.method,
+    body: edited.body.length > 0 ? edited.body : undefined,
+    kind: 'write',
+    timeout: { ms: access.silenceMs ?? limits.silenceTimeoutMs, of: 'silence' },
+    signal: options.signal,
+  };
+  try {
+    await services.context.net.request(request, { exchange: options.onExchange, head() {}, frames() {} });
+  } catch (error) {
+    if (!(error instanceof NetFailure) || error.problem.exchangeId === undefined) throw error;
+  }
+}
