@@ -5,10 +5,14 @@ import { type Attempt, agentCalls } from './agents';
 import { appCalls } from './app';
 import { authCalls } from './auth';
 import { chatCalls, type TurnUpdate } from './chat';
+import { conformanceCalls } from './conformance';
 import { doctorCalls } from './doctor';
+import { mockCalls } from './mocks';
 import { qaCalls } from './qa';
 import { registryCalls } from './registries';
+import { scenarioCalls } from './scenarios';
 import { taskCalls } from './tasks';
+import { teamCalls } from './teams';
 import { trafficCalls } from './traffic';
 
 /** The one contract between the hosts and the renderer. */
@@ -21,6 +25,10 @@ export const calls = {
   ...registryCalls,
   ...taskCalls,
   ...doctorCalls,
+  ...mockCalls,
+  ...teamCalls,
+  ...conformanceCalls,
+  ...scenarioCalls,
   ...trafficCalls,
 };
 
@@ -47,7 +55,11 @@ export type Topic =
   | 'scan'
   | 'tasks'
   | 'push'
-  | 'doctor';
+  | 'doctor'
+  | 'mocks'
+  | 'teams'
+  | 'checks'
+  | 'scenarios';
 
 export type AppEvent =
   | { type: 'changed'; topic: Topic }

@@ -3,11 +3,15 @@ import { agentHandlers } from './agents';
 import { appHandlers } from './app';
 import { authHandlers } from './auth';
 import { chatHandlers } from './chat';
+import { conformanceHandlers } from './conformance';
 import { doctorHandlers } from './doctor';
 import type { Handlers } from './handlers';
+import { mockHandlers } from './mocks';
 import { qaHandlers } from './qa';
 import { registryHandlers } from './registries';
+import { scenarioHandlers } from './scenarios';
 import { taskHandlers } from './tasks';
+import { teamHandlers } from './teams';
 import { trafficHandlers } from './traffic';
 
 export const handlers: Handlers<typeof calls> = {
@@ -19,5 +23,9 @@ export const handlers: Handlers<typeof calls> = {
   ...registryHandlers,
   ...taskHandlers,
   ...doctorHandlers,
+  ...mockHandlers,
+  ...teamHandlers,
+  ...conformanceHandlers,
+  ...scenarioHandlers,
   ...trafficHandlers,
 };

@@ -14,7 +14,8 @@ import type { Handlers } from './handlers';
 const shownBursts = 40;
 
 const storeOf = ({ context }: Services) => context.workspace.traffic;
-const requestOf = (services: Services, id: number) => repeatable(storeOf(services), storeOf(services).get(id));
+const requestOf = (services: Services, id: number) =>
+  repeatable(storeOf(services), storeOf(services).get(id));
 
 /** The record, once the rules have had a moment to catch up with it. */
 async function reviewed(services: Services) {
@@ -23,8 +24,10 @@ async function reviewed(services: Services) {
 }
 
 export const trafficHandlers: Handlers<typeof trafficCalls> = {
-  'traffic.list': async ({ offset, limit, ...filter }, services) => (await reviewed(services)).list(filter, offset, limit),
-  'traffic.search': async ({ query, next, ...filter }, services) => searchTraffic(await reviewed(services), query, next, filter),
+  'traffic.list': async ({ offset, limit, ...filter }, services) =>
+    (await reviewed(services)).list(filter, offset, limit),
+  'traffic.search': async ({ query, next, ...filter }, services) =>
+    searchTraffic(await reviewed(services), query, next, filter),
   'traffic.methods': ({ agentId }, services) => storeOf(services).methods(agentId),
   'traffic.get': async ({ exchangeId }, services) => (await reviewed(services)).get(exchangeId),
   'traffic.requestBody': ({ exchangeId, whole }, { use }) => use(Frames).requestBody(exchangeId, whole),
@@ -33,7 +36,8 @@ export const trafficHandlers: Handlers<typeof trafficCalls> = {
   'traffic.bursts': ({ exchangeId }, services) => storeOf(services).bursts(exchangeId, shownBursts),
   'traffic.draft': async ({ exchangeId }, services) => toDraft(await requestOf(services, exchangeId)),
   'traffic.command': async ({ exchangeId }, services) => toCommand(await requestOf(services, exchangeId)),
-  'traffic.transcript': ({ exchangeId }, services) => toTranscript(storeOf(services), storeOf(services).get(exchangeId)),
+  'traffic.transcript': ({ exchangeId }, services) =>
+    toTranscript(storeOf(services), storeOf(services).get(exchangeId)),
   'traffic.resend': ({ exchangeId, draft, jobId }, services, { jobs }) =>
     new Promise((resolve, reject) => {
       const original = storeOf(services).get(exchangeId);

@@ -1,0 +1,4 @@
+import type { conformanceCalls } from '#shared/api/conformance';
+import type { Handlers } from './handlers';
+
+export const conformanceHandlers: Handlers<typeof conformanceCalls> = {};
