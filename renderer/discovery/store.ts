@@ -18,6 +18,8 @@ interface Discovery {
   headersOrigin?: string;
   /** The address or the file that the preview is of. */
   subject: string;
+  /** The subject is an address that was searched. */
+  fromUrl?: boolean;
   /** Set while the search runs. */
   jobId?: string;
   /** The address for which the user chose to skip TLS verification. */
@@ -46,7 +48,7 @@ onEvent('attempt', ({ jobId, attempt }) => {
 function showPreview(subject: string, preview: Preview, jobId?: string) {
   const running = useDiscovery.getState().jobId;
   if (running) report(call('jobs.cancel', { jobId: running }));
-  useDiscovery.setState({ subject, preview, jobId, headersOpen: false });
+  useDiscovery.setState({ subject, preview, jobId, fromUrl: jobId !== undefined, headersOpen: false });
   showPage('discovery');
 }
 
@@ -68,20 +70,20 @@ function headersFor(url: string): HeadersForm {
   return blankHeaders;
 }
 
+/** The address, with the headers and the choice about TLS that the user gave for it. */
+export function typedAddress(url: string) {
+  const skipTlsVerification = url === useDiscovery.getState().unverifiedUrl || undefined;
+  return { url, cardHeaders: readHeaders(headersFor(url)), skipTlsVerification };
+}
+
 export async function discover() {
-  const { url, unverifiedUrl } = useDiscovery.getState();
+  const { url } = useDiscovery.getState();
   if (url.trim() === '') return requestFocus('url');
   const jobId = newId();
   showPreview(url.trim(), start.preview, jobId);
   let preview: Preview;
   try {
-    const skipTlsVerification = url === unverifiedUrl || undefined;
-    preview = await call('discovery.fromUrl', {
-      url,
-      cardHeaders: readHeaders(headersFor(url)),
-      skipTlsVerification,
-      jobId,
-    });
+    preview = await call('discovery.fromUrl', { ...typedAddress(url), jobId });
   } catch (error) {
     preview = { attempts: useDiscovery.getState().preview.attempts, problem: toProblem(error) };
   }

@@ -3,9 +3,10 @@ import { Tooltip } from 'radix-ui';
 import { useEffect, useLayoutEffect } from 'react';
 import { useQuery } from '../api/query';
 import { useConnection } from '../api/socket';
+import { NextSteps } from '../doctor/next-steps';
 import { inspectInDialog } from '../traffic/exchange-dialog';
 import { Dialogs } from '../ui/dialog';
-import { InspectContext } from '../ui/inspect';
+import { InspectContext, NextStepsContext } from '../ui/inspect';
 import { Boundary, Empty, Pending } from '../ui/states';
 import { Toasts } from '../ui/toast';
 import { setHandlers } from './commands';
@@ -41,18 +42,20 @@ export function App() {
     <Tooltip.Provider delayDuration={500} disableHoverableContent>
       <InspectContext value={inspectInDialog}>
         <div className="flex h-screen flex-col">
-          <Boundary>
-            {connection === 'connecting' && <Pending />}
-            {connection === 'refused' && (
-              <Empty
-                icon={Unplug}
-                title="This page cannot connect to A2A Loupe"
-                text="Its token is missing or out of date, or the server has stopped. Open the whole address that “a2a-loupe serve” printed."
-              />
-            )}
-            {(connection === 'open' || connection === 'lost') && <Connected />}
-            <Dialogs />
-          </Boundary>
+          <NextStepsContext value={NextSteps}>
+            <Boundary>
+              {connection === 'connecting' && <Pending />}
+              {connection === 'refused' && (
+                <Empty
+                  icon={Unplug}
+                  title="This page cannot connect to A2A Loupe"
+                  text="Its token is missing or out of date, or the server has stopped. Open the whole address that “a2a-loupe serve” printed."
+                />
+              )}
+              {(connection === 'open' || connection === 'lost') && <Connected />}
+              <Dialogs />
+            </Boundary>
+          </NextStepsContext>
         </div>
         <Toasts />
       </InspectContext>

@@ -1,5 +1,5 @@
-import { createContext } from 'react';
-import type { Remedy } from '#shared/problem';
+import { type ComponentType, createContext } from 'react';
+import type { Problem, Remedy } from '#shared/problem';
 
 export interface WireRef {
   exchangeId: number;
@@ -13,3 +13,8 @@ export const InspectContext = createContext<((ref: WireRef) => void) | undefined
 
 /** Applies a remedy to the agent in view. Without one, remedies are not offered. */
 export const RemedyContext = createContext<((remedy: Remedy) => void) | undefined>(undefined);
+
+/** The buttons that go with every failure, whichever view shows it. */
+export const NextStepsContext = createContext<ComponentType<{ problem: Partial<Problem> }> | undefined>(
+  undefined,
+);

@@ -3,17 +3,19 @@ import { CircleAlert, TriangleAlert } from 'lucide-react';
 import { type ReactNode, use } from 'react';
 import type { Problem } from '#shared/problem';
 import { Button } from './button';
-import { InspectContext, RemedyContext } from './inspect';
+import { InspectContext, NextStepsContext, RemedyContext } from './inspect';
 
 interface Props {
-  problem: Omit<Problem, 'code'>;
+  problem: Partial<Problem> & Pick<Problem, 'message'>;
   warning?: boolean;
   /** More next steps, as buttons. */
   children?: ReactNode;
 }
 
 /** The cause, the next step, and the buttons that take it. */
-export function ProblemView({ problem: { message, hint, remedies, exchangeId }, warning, children }: Props) {
+export function ProblemView({ problem, warning, children }: Props) {
+  const { message, hint, remedies, exchangeId } = problem;
+  const NextSteps = use(NextStepsContext);
   const inspect = use(InspectContext);
   const applyRemedy = use(RemedyContext);
   const Icon = warning ? TriangleAlert : CircleAlert;
@@ -39,6 +41,7 @@ export function ProblemView({ problem: { message, hint, remedies, exchangeId }, 
               </Button>
             ))}
           {children}
+          {NextSteps && <NextSteps problem={problem} />}
           {inspect && exchangeId !== undefined && (
             <Button small onClick={() => inspect({ exchangeId })}>
               Show the exchange

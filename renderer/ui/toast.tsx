@@ -6,6 +6,7 @@ interface Toast {
   message: string;
   hint?: string;
   failed?: boolean;
+  action?: { label: string; run(): void };
 }
 
 const useToasts = create<{ toasts: Toast[] }>(() => ({ toasts: [] }));
@@ -22,10 +23,10 @@ export function toast(added: Toast) {
 }
 
 /** Lets work run on, and shows its failure as a toast. */
-export function report(work: unknown): void {
+export function report(work: unknown, action?: Toast['action']): void {
   Promise.resolve(work).catch((error) => {
     const { code, message, hint } = toProblem(error);
-    if (code !== 'cancelled') toast({ message, hint, failed: true });
+    if (code !== 'cancelled') toast({ message, hint, failed: true, action });
   });
 }
 
@@ -47,6 +48,18 @@ export function Toasts() {
           <div className="min-w-0 flex-1 wrap-anywhere">
             <p>{shown.message}</p>
             {shown.hint && <p className="text-sm text-muted">{shown.hint}</p>}
+            {shown.action && (
+              <button
+                type="button"
+                className="pointer-events-auto mt-1 text-sm font-medium text-accent hover:underline"
+                onClick={() => {
+                  dismiss(shown);
+                  shown.action?.run();
+                }}
+              >
+                {shown.action.label}
+              </button>
+            )}
           </div>
           <button
             type="button"

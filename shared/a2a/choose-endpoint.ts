@@ -141,7 +141,9 @@ export function switchEndpoint(
 ): Endpoint {
   const allowed = binding ? [binding] : bindingsOf(version ?? current.version);
   const matching = [current, ...offered].filter((each) => allowed.includes(each.binding));
-  const exact = matching.find((each) => !version || each.version === version);
+  const fitting = matching.filter((each) => !version || each.version === version);
+  // A change of version alone keeps the binding where it can.
+  const exact = fitting.find((each) => each.binding === current.binding) ?? fitting[0];
   const base = matching[0] ?? { ...current, binding: binding ?? 'jsonrpc' };
   return exact ?? { ...base, version: version ?? base.version };
 }

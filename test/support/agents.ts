@@ -24,7 +24,7 @@ export async function startServer(handle, { host = '127.0.0.1', tls = undefined 
   const server = tls ? createTlsServer(tls, listener) : createServer(listener);
   await once(server.listen(0, host), 'listening');
   const { port } = server.address();
-  const url = `${tls ? 'https' : 'http'}://${host}:${port}`;
+  const url = `${tls ? 'https' : 'http'}://${host.includes(':') ? `[${host}]` : host}:${port}`;
   const close = async () => {
     open.delete(close);
     server.closeAllConnections();
@@ -123,9 +123,10 @@ function replyTo(request, response) {
   };
 }
 
-/** Serves `card(origin)` at the well-known path, and gives any other request to `script(request, reply)`. */
+/** Serves `card(origin)` at the well-known path, unless it is null, and gives the rest to `script(request, reply)`. */
 export function startAgent(script, { card = (origin) => cardFor(`${origin}/rpc`), ...options } = {}) {
   return startServer((request, response, origin) => {
+    if (!card) return script(request, replyTo(request, response));
     if (request.path === '/.well-known/agent-card.json') return sendJson(response, card(origin));
     if (request.method === 'GET' && request.path === '/') return response.writeHead(404).end();
     return script(request, replyTo(request, response));
