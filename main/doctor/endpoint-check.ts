@@ -151,10 +151,11 @@ export class EndpointCheck {
   private async findRoute(problem: Problem, suspect: StepName): Promise<Step[]> {
     const { endpoint, cardUrl, url } = this;
     const isOtherProtocol = (guess: Endpoint) => protocolLabel(guess) !== protocolLabel(endpoint);
+    const protocols = protocolGuesses(endpoint.url).filter(isOtherProtocol);
+    const addresses = addressGuesses(endpoint, cardUrl, true);
     const guesses = [
       ...(url.protocol === 'http:' && url.port ? schemeGuesses(endpoint) : []),
-      ...addressGuesses(endpoint, cardUrl, true),
-      ...protocolGuesses(endpoint.url).filter(isOtherProtocol),
+      ...(suspect === 'binding' ? [...protocols, ...addresses] : [...addresses, ...protocols]),
       ...this.otherInterfaces,
     ];
     const found = bestOf(await this.prober.guessAll(guesses));
