@@ -29,7 +29,7 @@ export function versionRemedies(endpoint: Endpoint): Remedy[] {
 }
 
 const withoutStreaming: NextStep = {
-  hint: "Streaming may not work on this agent. Turn it off in the message's options.",
+  hint: 'Streaming may not work on this agent. Send again with Stream unticked.',
   cliHint: 'Streaming may not work on this agent. Try --no-stream.',
 };
 
@@ -42,7 +42,7 @@ function otherVersions({ endpoint, operation }: ReplyReader['call']): NextStep {
   const hint = `It may speak another version than ${protocolLabel(endpoint)}`;
   const streams = operation.name === 'stream';
   return {
-    hint: streams ? `${hint}, or not stream: turn that off in the message's options.` : `${hint}.`,
+    hint: streams ? `${hint}, or not stream: send again with Stream unticked.` : `${hint}.`,
     cliHint: streams ? `${hint}, or not stream: try --no-stream.` : undefined,
     remedies: versionRemedies(endpoint),
   };
