@@ -2,10 +2,12 @@ import type { Net } from '#main/net/net';
 import { Redactor } from '#main/net/redactor';
 import { NetFailure, type NetRequest } from '#main/net/request';
 import type { CardFetch } from '#main/workspace/agent-store';
+import { judgeCardFetch } from '#shared/a2a/rules/jury';
 import type { Attempt } from '#shared/api/agents';
 import type { HeaderList } from '#shared/api/traffic';
 import { decodeCard, type ParsedCard, parseCard } from '#shared/card/parse';
 import { cardLikeness } from '#shared/card/recognise';
+import type { Finding } from '#shared/finding';
 import { headerValue } from '#shared/headers';
 import { limits } from '#shared/limits';
 import type { Problem } from '#shared/problem';
@@ -36,6 +38,8 @@ export interface Probe {
   /** Also when it is not valid JSON, if it set out to be. */
   document?: CardDocument;
   fetch?: Omit<CardFetch, 'findings'>;
+  /** What the reply rules say of the response that gave the card. */
+  findings?: Finding[];
   problem?: Problem;
   connected: boolean;
 }
@@ -103,7 +107,15 @@ export async function probe(
       etag: headerValue(head.headers, 'etag'),
       exchangeId,
     };
-    return { attempt: attempt({ status, outcome, detail, exchangeId }), ...found, fetch, connected: true };
+    const card = found.document?.parsed.ok ? found.document.parsed.json : undefined;
+    const { findings } = judgeCardFetch({ url: response.url, head }, card, exchangeId);
+    return {
+      attempt: attempt({ status, outcome, detail, exchangeId }),
+      ...found,
+      fetch,
+      findings,
+      connected: true,
+    };
   } catch (error) {
     if (!(error instanceof NetFailure) || error.problem.code === 'cancelled') throw error;
     const { problem } = error;

@@ -57,9 +57,13 @@ function placeFindings(url: URL): Finding[] {
       ];
 }
 
-function toFound({ attempt, document, fetch }: Probe): Found | undefined {
+function toFound({ attempt, document, fetch, findings = [] }: Probe): Found | undefined {
   if (!document || !fetch) return undefined;
-  return { url: attempt.url, document, fetch: { ...fetch, findings: placeFindings(new URL(attempt.url)) } };
+  return {
+    url: attempt.url,
+    document,
+    fetch: { ...fetch, findings: [...placeFindings(new URL(attempt.url)), ...findings] },
+  };
 }
 
 function isTypedAgent({ document }: Probe, typed: URL): boolean {
