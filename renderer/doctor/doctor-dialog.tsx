@@ -4,6 +4,7 @@ import { useEffect, useState } from 'react';
 import { type Step, stepTitles } from '#shared/diagnosis';
 import { type Problem, type Remedy, toProblem } from '#shared/problem';
 import { call, newId } from '../api/client';
+import { CredentialsButton } from '../auth/credentials-button';
 import { TrustAuthorityButton } from '../auth/trust-authority';
 import { Button, Spinner } from '../ui/button';
 import { closeDialog, Dialog, openDialog } from '../ui/dialog';
@@ -18,7 +19,7 @@ const marks = {
   skipped: { Icon: CircleDashed, colour: 'text-muted', label: 'skipped' },
 };
 
-function StepRow({ step, onFixed }: { step: Step; onFixed(): void }) {
+function StepRow({ step, subject, onFixed }: { step: Step; subject: Subject; onFixed(): void }) {
   const { name, outcome, message, code, remedies, cardUrl } = step;
   const { Icon, colour, label } = marks[outcome];
   return (
@@ -31,6 +32,13 @@ function StepRow({ step, onFixed }: { step: Step; onFixed(): void }) {
         {outcome === 'fail' || remedies ? (
           <ProblemView problem={step} warning={outcome !== 'fail'}>
             {code === 'tls' && <TrustAuthorityButton onTrusted={onFixed} />}
+            {name === 'auth' && subject.agentId && (
+              <CredentialsButton
+                agentId={subject.agentId}
+                action="Check again"
+                onContinue={() => diagnose(subject)}
+              />
+            )}
             {cardUrl && (
               <Button small onClick={() => report(discoverAt(cardUrl))}>
                 <span className="truncate">Discover {cardUrl}</span>
@@ -86,7 +94,7 @@ function DoctorDialog({ subject }: { subject: Subject }) {
             {problem && <ProblemView problem={problem} />}
             <ol aria-label="Steps">
               {steps?.map((step) => (
-                <StepRow key={step.name} step={step} onFixed={again} />
+                <StepRow key={step.name} step={step} subject={subject} onFixed={again} />
               ))}
             </ol>
           </RemedyContext>

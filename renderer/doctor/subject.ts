@@ -6,6 +6,7 @@ import { closeDialog } from '../ui/dialog';
 
 /** What the doctor looks at, and how a fix is applied to it. */
 export interface Subject {
+  agentId?: string;
   examine(jobId: string): Promise<Diagnosis>;
   apply(remedy: Remedy): Promise<unknown>;
   /** Repeats what had failed, once it should work. */
@@ -15,6 +16,7 @@ export interface Subject {
 /** With no `afterCall`, it was the card that could not be fetched. */
 export function agentSubject(agentId: string, afterCall: boolean): Subject {
   return {
+    agentId,
     examine: (jobId) => call('doctor.ofAgent', { agentId, afterCall, jobId }),
     async apply({ endpoint }) {
       const { settings } = await call('agents.get', { agentId });

@@ -122,6 +122,26 @@ test.describe('the doctor is one click from', () => {
     await expect(user.lastTurn).toContainText(field.answer);
   });
 
+  test("a refusal, and its form is right for a scheme in the other version's encoding", async ({
+    page,
+    user,
+  }) => {
+    await user.discover((await field.otherEncoding()).url);
+    await expect(page.getByRole('main')).toContainText('/securitySchemes/key');
+    await user.button('Add agent').click();
+    await user.tab('Chat');
+    await user.say('hi');
+    await user.button('Diagnose').click();
+    await stepOf(user, 'Auth').getByRole('button', { name: 'Credentials' }).click();
+    const form = user.dialog.getByRole('region', { name: 'key', exact: true });
+    await expect(form).toContainText('X-Key');
+    await form.locator('input').fill(field.token);
+    await page.keyboard.press('Enter');
+    await expect(form.getByText('saved', { exact: true })).toBeVisible();
+    await user.button('Check again').click();
+    await expect(stepOf(user, 'Auth').getByRole('img', { name: 'passed' })).toBeVisible();
+  });
+
   test('a failed refresh', async ({ user }) => {
     const agent = await startAgent(field.behave);
     await user.chatWith(agent.url);
