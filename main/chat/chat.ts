@@ -3,17 +3,27 @@ import type { Agents } from '#main/agents/agents';
 import type { AgentTarget, Overrides, Targets } from '#main/agents/targets';
 import type { Context } from '#main/context';
 import { checkSize } from '#main/files';
-import { mask, Redactor } from '#main/net/redactor';
-import type { Position } from '#main/workspace/chat-store';
+import { Redactor } from '#main/net/redactor';
+import { type Position, progressOf } from '#main/workspace/chat-store';
 import { encodeRequest, supports } from '#shared/a2a/codecs/index';
-import { isInterrupted, type Message, type Part, type SendOptions, textOf } from '#shared/a2a/model';
+import {
+  isInterrupted,
+  type Message,
+  type Part,
+  type SendOptions,
+  type TaskState,
+  textOf,
+} from '#shared/a2a/model';
 import { emptyReply } from '#shared/a2a/reply';
-import type { Draft, Turn } from '#shared/api/chat';
+import type { Draft, FollowMode, Turn } from '#shared/api/chat';
 import { excerpt } from '#shared/format';
 import { limits } from '#shared/limits';
+import { fail } from '#shared/problem';
+import type { Following } from './follow';
 import { interruption } from './outcome';
+import { maskPushConfig, type PushChannel, pushSecrets } from './push';
 import { foldFor, recoverTurn } from './replay';
-import { TurnRun } from './turn-run';
+import { type Ending, TurnRun } from './turn-run';
 
 export interface SendRequest {
   agentId: string;
@@ -21,6 +31,16 @@ export interface SendRequest {
   draft: Draft;
   options: SendOptions;
   overrides?: Overrides;
+  /** Sends without waiting, and follows the task this way. */
+  follow?: FollowMode;
+  /** Where the deliveries come from, when following by push. */
+  push?: PushChannel;
+}
+
+export interface Started {
+  turn: Turn;
+  /** Never rejects. */
+  finished: Promise<Turn>;
 }
 
 function titleOf(parts: Part[]): string {
@@ -42,17 +62,6 @@ function toMessage({ taskId, contextId, ...draft }: Draft, position: Position, t
   };
 }
 
-function pushSecrets({ pushConfig }: SendOptions): string[] {
-  return [pushConfig?.token, pushConfig?.authentication?.credentials].filter((value) => value !== undefined);
-}
-
-function withoutPushSecrets(options: SendOptions): SendOptions {
-  if (!options.pushConfig) return options;
-  const { token, authentication, ...rest } = options.pushConfig;
-  const masked = authentication && { ...authentication, credentials: authentication.credentials && mask };
-  return { ...options, pushConfig: { ...rest, token: token && mask, authentication: masked } };
-}
-
 /** Conversations, and the messages that are on their way. */
 export class Chat {
   private readonly runs = new Map<number, { run: TurnRun; finished: Promise<Turn> }>();
@@ -68,9 +77,14 @@ export class Chat {
     return this.runs.size;
   }
 
-  /** Returns once the turn is written down. `finished` never rejects. */
-  async send(request: SendRequest): Promise<{ turn: Turn; finished: Promise<Turn> }> {
-    const { agentId, conversationId, draft, options } = request;
+  /** Returns once the turn is written down. */
+  async send(request: SendRequest): Promise<Started> {
+    const { agentId, conversationId, draft, follow, push } = request;
+    const options: SendOptions = {
+      ...request.options,
+      ...(follow && { stream: false, returnImmediately: true }),
+    };
+    if (push) options.pushConfig = push.config;
     const { workspace, now } = this.context;
     for (const part of draft.parts) {
       if (part.kind !== 'file') continue;
@@ -81,12 +95,25 @@ export class Chat {
       );
     }
     const resolved = await this.targets.of(agentId, request.overrides);
-    const target = { ...resolved, secrets: [...(resolved.secrets ?? []), ...pushSecrets(options)] };
+    const target = {
+      ...resolved,
+      secrets: [...(resolved.secrets ?? []), ...pushSecrets(options.pushConfig)],
+    };
     const message = toMessage(draft, conversationId ? workspace.chat.position(conversationId) : {}, target);
     const offersStream = target.card.capabilities.streaming && supports(target.endpoint, 'stream');
     const streams = options.stream ?? (offersStream && !options.returnImmediately);
     // What this protocol cannot carry is refused now, while the user still has the draft.
     encodeRequest(target.endpoint, { name: streams ? 'stream' : 'send', message, options });
+
+    // From here on, what the task says belongs to this turn.
+    await this.end(
+      'left',
+      (each) =>
+        Boolean(each.following) &&
+        each.agentId === agentId &&
+        each.reply.taskId === message.taskId &&
+        Boolean(message.taskId),
+    );
 
     const shown = new Redactor(target.secrets).json(message);
     const turn = workspace.db.transaction(() =>
@@ -95,7 +122,11 @@ export class Chat {
           conversationId ?? workspace.chat.addConversation(agentId, titleOf(shown.parts), now()),
         agentId,
         message: shown,
-        options: new Redactor(target.secrets).json(withoutPushSecrets({ ...options, stream: streams })),
+        options: new Redactor(target.secrets).json({
+          ...options,
+          stream: streams,
+          pushConfig: options.pushConfig && maskPushConfig(options.pushConfig),
+        }),
         endpoint: target.shownEndpoint,
         startedAt: now(),
         reply: emptyReply,
@@ -106,11 +137,51 @@ export class Chat {
       }),
     );
 
-    const run = new TurnRun(this.context, this.client, target, foldFor(workspace, turn), turn);
-    const finished = run.run({ message, options }, streams).then((ended) => this.finish(ended));
-    this.runs.set(turn.id, { run, finished });
-    this.context.changed('conversations', 'turns');
-    return { turn, finished };
+    return this.start(turn, target, (run) =>
+      run.send({ message, options }, streams, follow && { by: follow, push }),
+    );
+  }
+
+  /** Takes up a turn that has ended, and asks after its task. The message is not sent again. */
+  async resume(turnId: number, following: Following, overrides: Overrides = {}): Promise<Started> {
+    const { chat } = this.context.workspace;
+    const { agentId, endpoint } = this.turn(turnId);
+    const resolved = await this.targets.of(agentId, {
+      ...overrides,
+      endpoint: overrides.endpoint ?? endpoint,
+    });
+    const secrets = [...(resolved.secrets ?? []), ...pushSecrets(following.push?.config)];
+    await this.end('left', (each) => each.id === turnId && Boolean(each.following));
+
+    const turn = this.turn(turnId);
+    const taskId = turn.reply.taskId ?? turn.message.taskId;
+    if (turn.phase === 'failed')
+      fail('invalid-input', 'The agent never took this message, so it has no task.');
+    if (taskId && chat.latestTurnOfTask(agentId, taskId)?.id !== turnId) {
+      fail('invalid-input', 'This task went on in a later message.', 'Follow it from there.');
+    }
+    if (!chat.reopenTurn(turnId)) fail('invalid-input', 'This task is being followed already.');
+    return this.start(turn, { ...resolved, secrets }, (run) => run.resume(following));
+  }
+
+  /** The user's word on a turn whose outcome the agent cannot give. `unsent` says that it never arrived. */
+  async settle(turnId: number, outcome: TaskState | 'unsent'): Promise<void> {
+    await this.end('left', ({ id }) => id === turnId);
+    const before = this.turn(turnId);
+    if (before.phase === 'running') fail('invalid-input', 'Another process is still following this task.');
+    const verdict =
+      outcome === 'unsent'
+        ? ({
+            phase: 'failed',
+            settledAs: undefined,
+            problem: { code: 'cancelled', message: 'You marked this message as never received.' },
+          } as const)
+        : ({ phase: 'settled', settledAs: outcome, problem: undefined } as const);
+    const turn = { ...before, ...verdict, revision: before.revision + 1 };
+    this.context.workspace.chat.saveTurn(turn);
+    const update = { turnId, conversationId: turn.conversationId, patches: [], ...progressOf(turn) };
+    this.context.emit({ type: 'turn', update });
+    this.context.changed('turns', 'tasks');
   }
 
   turn(turnId: number): Turn {
@@ -143,7 +214,7 @@ export class Chat {
   async remove(conversationId: number): Promise<void> {
     await this.interrupt((turn) => turn.conversationId === conversationId);
     this.context.workspace.chat.removeConversation(conversationId);
-    this.context.changed('conversations', 'traffic', 'app');
+    this.context.changed('conversations', 'traffic', 'app', 'tasks', 'push');
   }
 
   /** Settles whatever a killed process left running. */
@@ -154,10 +225,18 @@ export class Chat {
       workspace.chat.saveTurn(await recoverTurn(workspace, turn));
   }
 
-  private async end(reason: 'stopped' | 'interrupted', which: (turn: Turn) => boolean): Promise<void> {
+  async end(reason: Ending, which: (turn: Turn) => boolean): Promise<void> {
     const chosen = [...this.runs.values()].filter(({ run }) => which(run.turn));
     for (const { run } of chosen) run.end(reason);
     await Promise.all(chosen.map(({ finished }) => finished));
+  }
+
+  private start(turn: Turn, target: AgentTarget, work: (run: TurnRun) => Promise<Turn>): Started {
+    const run = new TurnRun(this.context, this.client, target, foldFor(this.context.workspace, turn), turn);
+    const finished = work(run).then((ended) => this.finish(ended));
+    this.runs.set(turn.id, { run, finished });
+    this.context.changed('conversations', 'turns', 'tasks');
+    return { turn, finished };
   }
 
   private finish(turn: Turn): Turn {

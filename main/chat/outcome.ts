@@ -10,10 +10,12 @@ export interface Outcome {
   problem?: Problem;
 }
 
+const keptHint = 'What had arrived is kept. The agent may have gone on with the task.';
+
 export const interruption: Problem = {
   code: 'interrupted',
   message: 'A2A Loupe was closed before the answer was complete.',
-  hint: 'What had arrived is kept. The agent may have gone on with the task.',
+  hint: keptHint,
 };
 
 /** A proxy gives these when it has lost the agent, which may have the message all the same. */
@@ -25,12 +27,17 @@ function withNotices(problem: Problem, notices: Notice[]): Problem {
   return { ...problem, message, hint: undefined, remedies: notices.flatMap(({ remedies = [] }) => remedies) };
 }
 
+/** An agent that began to answer was reached, however the connection ended. */
+export function problemOf({ problem, reader }: CallResult): Problem | undefined {
+  return problem?.code === 'reset' && reader.head
+    ? { ...problem, code: 'cut-short', hint: keptHint }
+    : problem;
+}
+
 /** How a call went. A stream that closes while the task still runs is a lost connection, not success. */
-export function outcomeOf(
-  { problem, delivery, reader }: CallResult,
-  fold: ReplyFold,
-  notices: Notice[],
-): Outcome {
+export function outcomeOf(result: CallResult, fold: ReplyFold, notices: Notice[]): Outcome {
+  const { delivery, reader } = result;
+  const problem = problemOf(result);
   if (problem) {
     if (delivery === 'broken') return fold.ended ? { phase: 'done' } : { phase: 'unknown', problem };
     const mayHaveArrived = gatewayStatuses.includes(reader.head?.status ?? 0);
@@ -45,7 +52,7 @@ export function outcomeOf(
     problem: {
       code: 'cut-short',
       message: `The stream closed ${state ? `while the task was still ${state}` : 'with no word of how the task ended'}.`,
-      hint: 'What had arrived is kept. The agent may have gone on with the task.',
+      hint: keptHint,
       exchangeId: reader.exchangeId,
     },
   };

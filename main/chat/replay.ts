@@ -2,42 +2,84 @@ import { loadBinding } from '#main/a2a/bindings/index';
 import { receiverFor } from '#main/a2a/client';
 import { splitFrames } from '#main/net/framing';
 import type { Workspace } from '#main/workspace/workspace';
+import { codecFor } from '#shared/a2a/codecs/index';
 import { ReplyFold } from '#shared/a2a/fold';
-import { emptyReply } from '#shared/a2a/reply';
+import type { Operation } from '#shared/a2a/operation';
+import type { Endpoint } from '#shared/a2a/protocol';
 import { ReplyReader } from '#shared/a2a/reply-reader';
 import type { Turn } from '#shared/api/chat';
 import { interruption } from './outcome';
+import { deliveryLabel, foldDelivery, readDelivery } from './push';
 
+/** Goes on from the turn's saved reply. */
 export function foldFor(workspace: Workspace, turn: Turn): ReplyFold {
   const earlier = workspace.chat.earlierTurnsOfTask(turn).map(({ reply }) => reply);
-  return new ReplyFold(emptyReply, earlier);
+  return new ReplyFold(turn.reply, earlier);
 }
 
-/** Rebuilds, from its recorded frames, a turn whose process was killed. It makes no request. */
+/** The call that a recorded exchange was, if its answer is part of a reply. */
+function operationOf(
+  label: string,
+  endpoint: Endpoint,
+  { message, options }: Turn,
+  taskId = '',
+): Operation | undefined {
+  const candidates: Operation[] = [
+    { name: 'send', message, options },
+    { name: 'stream', message, options },
+    { name: 'subscribe', taskId },
+    { name: 'get', taskId },
+    { name: 'cancel', taskId },
+  ];
+  return candidates.find(({ name }) => codecFor(endpoint).operations[name]?.method === label);
+}
+
+/**
+ * Rebuilds a turn whose process was killed: its saved reply, and then the frames and deliveries that were
+ * recorded since. It makes no request.
+ */
 export async function recoverTurn(workspace: Workspace, turn: Turn): Promise<Turn> {
-  const { endpoint, message, options } = turn;
+  const { traffic } = workspace;
   const fold = foldFor(workspace, turn);
-  const binding = await loadBinding(endpoint);
-  const exchanges = workspace.traffic.list({ turnId: turn.id }, 0, -1).items.reverse();
-  const recovered: Turn = { ...turn, findings: [], exchangeIds: exchanges.map(({ id }) => id) };
+  const foldedThrough = workspace.chat.foldedThrough(turn.id);
+  const exchanges = traffic.list({ turnId: turn.id }, 0, -1).items.reverse();
+  const findings = turn.findings.filter(({ exchangeId = 0 }) => exchangeId <= foldedThrough);
   let endedAt = turn.startedAt;
 
-  for (const { id, request, response, startedAt } of exchanges) {
-    if (!response || (response.status ?? 0) >= 300) continue;
-    const name = response.framing === 'body' ? 'send' : 'stream';
-    const reader = new ReplyReader({ endpoint, operation: { name, message, options } }, fold);
-    const receiver = receiverFor(reader, binding.decoder(request.url));
+  for (const { id, purpose, request, response, startedAt } of exchanges) {
+    endedAt = startedAt;
+    if (id <= foldedThrough || !response || (response.status ?? 0) >= 300) continue;
+    const endpoint = { ...turn.endpoint, ...purpose.protocol };
+    if (purpose.label === deliveryLabel) {
+      const event = readDelivery(traffic.requestBody(id), endpoint);
+      if (event) foldDelivery(fold, { event, exchangeId: id, at: startedAt });
+    }
+    const operation = operationOf(purpose.label, endpoint, turn, fold.current.taskId);
+    if (!operation) continue;
+    if (!('message' in operation)) fold.resume(operation.name === 'subscribe' ? 'updates' : 'snapshot');
+    const reader = new ReplyReader({ endpoint, operation }, fold);
+    const receiver = receiverFor(reader, (await loadBinding(endpoint)).decoder(request.url));
     receiver.head(response, id, startedAt);
-    for (const { bytes, firstFrame, at } of workspace.traffic.batches(id)) {
+    for (const { bytes, firstFrame, at } of traffic.batches(id)) {
       receiver.frames(splitFrames(response.framing, bytes), firstFrame, at);
       endedAt = startedAt + Math.round(at);
     }
-    recovered.findings.push(...reader.findings);
+    findings.push(...reader.findings);
   }
 
   fold.drain();
-  const outcome = fold.ended
-    ? ({ phase: 'done' } as const)
-    : ({ phase: 'unknown', problem: interruption } as const);
-  return { ...recovered, ...outcome, reply: fold.reply, endedAt, revision: turn.revision + 1 };
+  const { reply } = fold;
+  // A followed task is not done until the agent's snapshot has confirmed that nothing was missed.
+  const isDone = fold.ended && fold.isConfirmed;
+  return {
+    ...turn,
+    phase: isDone ? 'done' : 'unknown',
+    problem: isDone ? undefined : interruption,
+    following: undefined,
+    reply,
+    findings,
+    exchangeIds: exchanges.map(({ id }) => id),
+    endedAt,
+    revision: turn.revision + 1,
+  };
 }

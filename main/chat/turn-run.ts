@@ -1,95 +1,163 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import type { A2AClient, CallResult } from '#main/a2a/client';
 import type { AgentTarget } from '#main/agents/targets';
 import type { Context } from '#main/context';
 import { progressOf } from '#main/workspace/chat-store';
 import type { ReplyFold } from '#shared/a2a/fold';
-import { isSettled, isTerminal } from '#shared/a2a/model';
+import { isTerminal } from '#shared/a2a/model';
 import type { Operation, Send } from '#shared/a2a/operation';
 import type { Turn } from '#shared/api/chat';
 import type { Finding } from '#shared/finding';
-import { toProblem } from '#shared/problem';
+import { type Problem, toProblem } from '#shared/problem';
+import { type Following, follow, isOver, type Line } from './follow';
+import { locateTask, presumedTaskId } from './locate';
 import { interruption, type Outcome, outcomeOf } from './outcome';
+import { foldDelivery, type PushChannel, type Pushed } from './push';
 
 const frameMs = 16;
 /** How long a stream may stay open after its last word. */
 const lingerMs = 2000;
 const cancelTimeoutMs = 10_000;
-const pollMs = { first: 100, longest: 2000 };
 
-/** One message on its way, from the send to the end of its answer. */
-export class TurnRun {
+/** `stopped` also asks the agent to cancel the task. The others leave it running. */
+export type Ending = 'stopped' | 'left' | 'interrupted';
+
+const leaving: Problem = { code: 'cancelled', message: 'No longer followed. The task is left to the agent.' };
+
+/** One spell of listening to a turn: from its send, or from taking it up again, to the end of its answer. */
+export class TurnRun implements Line {
   private readonly listening = new AbortController();
-  private ending: 'stopped' | 'interrupted' | undefined;
-  private findingLists: Finding[][] = [];
+  readonly signal = this.listening.signal;
+  private ending: Ending | undefined;
+  private findingLists: Finding[][];
   private publishTimer: NodeJS.Timeout | undefined;
-  private lingerTimer: NodeJS.Timeout | undefined;
+  private wake = () => {};
 
   constructor(
     private readonly context: Context,
     private readonly client: A2AClient,
-    private readonly target: AgentTarget,
-    private readonly fold: ReplyFold,
+    readonly target: AgentTarget,
+    readonly fold: ReplyFold,
     /** As of the last update that was published. */
     public turn: Turn,
-  ) {}
+  ) {
+    this.findingLists = [turn.findings];
+  }
+
+  send(send: Send, streams: boolean, following?: Following): Promise<Turn> {
+    return this.run(() => this.converse(send, streams, following), following?.push);
+  }
+
+  resume(following: Following): Promise<Turn> {
+    const cleared = { problem: undefined, endedAt: undefined, settledAs: undefined };
+    this.turn = { ...this.turn, ...cleared, phase: 'running', following: following.by };
+    this.save();
+    this.publish();
+    return this.run(() => this.rejoin(following), following.push);
+  }
+
+  end(reason: Ending): void {
+    this.ending ??= reason;
+    this.listening.abort();
+    this.wake();
+  }
+
+  async call(operation: Operation, silenceMs = this.target.silenceMs): Promise<CallResult> {
+    const { fold } = this;
+    const subscribes = operation.name === 'subscribe';
+    if (!('message' in operation)) fold.resume(subscribes ? 'updates' : 'snapshot');
+    const place = this.findingLists.push([]) - 1;
+    const lingering = new AbortController();
+    let lingerTimer: NodeJS.Timeout | undefined;
+    try {
+      const result = await this.client.call({ ...this.target, silenceMs }, operation, {
+        fold,
+        turnId: this.turn.id,
+        signal: operation.name === 'cancel' ? undefined : AbortSignal.any([this.signal, lingering.signal]),
+        onExchange: (id) => this.noteExchange(id),
+        onProgress: ({ findings }) => {
+          this.findingLists[place] = findings;
+          clearTimeout(lingerTimer);
+          if (subscribes ? isOver(fold) : fold.ended)
+            lingerTimer = setTimeout(() => lingering.abort(), lingerMs);
+          this.publishSoon();
+        },
+      });
+      this.findingLists[place] = result.findings;
+      return result;
+    } finally {
+      clearTimeout(lingerTimer);
+    }
+  }
+
+  pause(ms: number): Promise<void> {
+    return new Promise((resolve) => {
+      const timer = setTimeout(resolve, this.signal.aborted ? 0 : ms);
+      this.wake = () => {
+        clearTimeout(timer);
+        resolve();
+      };
+    });
+  }
 
   /** Never rejects: whatever happens becomes the turn's outcome. */
-  async run(send: Send, streams: boolean): Promise<Turn> {
+  private async run(work: () => Promise<Outcome>, push?: PushChannel): Promise<Turn> {
+    const stopTaking = push?.open(this.turn, this.target, (pushed) => this.take(pushed));
     let outcome: Outcome;
     try {
-      outcome = await this.converse(send, streams);
+      outcome = await work();
+      if (this.ending && outcome.phase !== 'done') outcome = await this.breakOff(this.ending);
     } catch (error) {
-      outcome = { phase: this.turn.exchangeIds.length > 0 ? 'unknown' : 'failed', problem: toProblem(error) };
+      const mayHaveLeft = this.turn.following || this.turn.exchangeIds.length > 0;
+      outcome = { phase: mayHaveLeft ? 'unknown' : 'failed', problem: toProblem(error) };
     }
-    clearTimeout(this.lingerTimer);
-    this.publish({ ...outcome, endedAt: this.context.now() });
+    stopTaking?.();
+    this.publish({ ...outcome, following: undefined, endedAt: this.context.now() });
     return this.turn;
   }
 
-  /** `stopped` also asks the agent to cancel the task. `interrupted` leaves it running. */
-  end(reason: 'stopped' | 'interrupted'): void {
-    this.ending ??= reason;
-    this.listening.abort();
-  }
+  private async converse(send: Send, streams: boolean, following?: Following): Promise<Outcome> {
+    const result = await this.call({ name: streams ? 'stream' : 'send', ...send });
+    const outcome = outcomeOf(result, this.fold, this.target.notices);
+    if (this.ending) return outcome;
 
-  private async converse(send: Send, streams: boolean): Promise<Outcome> {
-    const { fold, target } = this;
-    const result = await this.call({ name: streams ? 'stream' : 'send', ...send }, this.listening.signal);
-    let outcome = outcomeOf(result, fold, target.notices);
+    if (outcome.problem?.code === 'cut-short') {
+      const rejoined = await this.rejoin({ by: 'subscribe', ...following, bounded: true });
+      if (!rejoined.problem) return rejoined;
+      // The break is the cause. What came of asking again is only the next step.
+      const hint = `What had arrived is kept, and the message was not sent again. ${rejoined.problem.message}`;
+      return { phase: 'unknown', problem: { ...outcome.problem, hint } };
+    }
+    const { state, taskId } = this.fold.current;
+    if (result.problem || !taskId || !state || result.reader.event?.kind === 'message') return outcome;
+    // Deliveries may have overtaken this answer, and what they brought has to be confirmed.
+    if (following) return this.rejoin({ ...following, registered: true });
 
     // Older agents and gateways hand back a running task although we asked to wait, even to a stream call.
     const gotPlainTask = result.reader.head?.framing !== 'sse' && result.reader.event?.kind === 'task';
-    const shouldPoll = gotPlainTask && !result.problem && !send.options.returnImmediately && !this.isOver;
-    if (shouldPoll) outcome = await this.poll();
-
-    if (!this.ending || outcome.phase === 'done') return outcome;
-    if (this.ending === 'interrupted') return { phase: 'unknown', problem: interruption };
-    return this.cancel(fold.current.taskId ?? send.message.taskId);
+    const isRunning = !isOver(this.fold) && !this.fold.awaitsUptake;
+    return gotPlainTask && isRunning && !send.options.returnImmediately
+      ? this.rejoin({ by: 'poll' })
+      : outcome;
   }
 
-  private get isOver(): boolean {
-    const { state, taskId } = this.fold.current;
-    return isSettled(state) || state === 'unknown' || !taskId;
+  private async rejoin(following: Following): Promise<Outcome> {
+    this.turn = { ...this.turn, following: following.by };
+    this.publishSoon();
+    // A search meets other tasks too, so its answers are no part of this turn.
+    const ask = (operation: Operation) => this.client.call(this.target, operation, { signal: this.signal });
+    const found = this.fold.current.taskId ?? (await locateTask(this.turn, ask));
+    return typeof found === 'string' ? follow(this, found, following) : { phase: 'unknown', problem: found };
   }
 
-  private async poll(): Promise<Outcome> {
-    const { signal } = this.listening;
-    for (let wait = pollMs.first; !this.isOver; wait = Math.min(wait * 2, pollMs.longest)) {
-      await sleep(wait, undefined, { signal }).catch(() => {});
-      if (signal.aborted) return { phase: 'unknown' };
-      const { problem } = await this.call({ name: 'get', taskId: this.fold.current.taskId ?? '' }, signal);
-      if (problem) return { phase: 'unknown', problem };
-    }
-    return { phase: 'done' };
-  }
-
-  private async cancel(taskId: string | undefined): Promise<Outcome> {
+  private async breakOff(ending: Ending): Promise<Outcome> {
+    if (ending === 'interrupted') return { phase: 'unknown', problem: interruption };
+    if (ending === 'left') return { phase: 'stopped', problem: leaving };
+    const taskId = this.fold.current.taskId ?? presumedTaskId(this.turn);
     if (!taskId) {
       const message = 'Stopped before the agent named its task, so it could not be asked to cancel.';
       return { phase: 'stopped', problem: { code: 'cancelled', message } };
     }
-    const { problem } = await this.call({ name: 'cancel', taskId }, undefined, cancelTimeoutMs);
+    const { problem } = await this.call({ name: 'cancel', taskId }, cancelTimeoutMs);
     if (isTerminal(this.fold.current.state)) return { phase: 'done' };
     const message = `Stopped listening, but the agent did not confirm the cancellation. ${problem?.message ?? ''}`;
     return {
@@ -98,29 +166,16 @@ export class TurnRun {
     };
   }
 
-  private async call(
-    operation: Operation,
-    signal?: AbortSignal,
-    silenceMs = this.target.silenceMs,
-  ): Promise<CallResult> {
-    const earlier = this.findingLists;
-    const result = await this.client.call({ ...this.target, silenceMs }, operation, {
-      fold: this.fold,
-      turnId: this.turn.id,
-      signal,
-      onExchange: (id) => {
-        this.turn = { ...this.turn, exchangeIds: [...this.turn.exchangeIds, id] };
-        this.publishSoon();
-      },
-      onProgress: ({ findings }) => {
-        this.findingLists = [...earlier, findings];
-        clearTimeout(this.lingerTimer);
-        if (this.fold.ended) this.lingerTimer = setTimeout(() => this.listening.abort(), lingerMs);
-        this.publishSoon();
-      },
-    });
-    this.findingLists = [...earlier, result.findings];
-    return result;
+  private take(pushed: Pushed): void {
+    foldDelivery(this.fold, pushed);
+    if (pushed.exchangeId) this.noteExchange(pushed.exchangeId);
+    this.publishSoon();
+    if (isOver(this.fold)) this.wake();
+  }
+
+  private noteExchange(id: number): void {
+    this.turn = { ...this.turn, exchangeIds: [...this.turn.exchangeIds, id] };
+    this.publishSoon();
   }
 
   private publishSoon(): void {
@@ -128,7 +183,7 @@ export class TurnRun {
   }
 
   /** Tells the hosts what has changed. The frames behind it are in the record already. */
-  private publish(ending?: Outcome & { endedAt: number }): void {
+  private publish(ending?: Outcome & Partial<Turn>): void {
     clearTimeout(this.publishTimer);
     this.publishTimer = undefined;
     const patches = this.fold.drain();
@@ -155,6 +210,7 @@ export class TurnRun {
   private save(): void {
     try {
       this.context.workspace.chat.saveTurn(this.turn);
+      this.context.changed('tasks');
     } catch (error) {
       this.turn = { ...this.turn, problem: toProblem(error) };
     }

@@ -1,5 +1,5 @@
 import { type Part, textOf } from '#shared/a2a/model';
-import { answerOf, outputSeparator, type Reply, type ReplyPatch } from '#shared/a2a/reply';
+import { answerOf, type Output, outputSeparator, type Reply, type ReplyPatch } from '#shared/a2a/reply';
 import { excerpt, formatBytes } from '#shared/format';
 import { print, tell } from './output';
 
@@ -20,6 +20,8 @@ interface Queued {
   printed: string;
   waiting: string;
   complete: boolean;
+  /** It went on after a break, and the agent has not confirmed it yet. */
+  unconfirmed?: boolean;
 }
 
 /** Prints an answer as it comes. Artifacts may interleave, so each waits until the one before it is whole. */
@@ -29,12 +31,15 @@ export class AnswerPrinter {
   private lastWritten: Queued | undefined;
   private atLineStart = true;
 
+  /** What is printed cannot be taken back, so text that came after a break waits, unless `eager`. */
+  constructor(private readonly eager = false) {}
+
   apply(patches: ReplyPatch[]): void {
     for (const patch of patches) {
       if (patch.op === 'progress') {
         for (const note of patch.notes) this.aside(`[${note.state}] ${excerpt(textOf(note.parts), 200)}`);
       } else if (patch.op === 'output') {
-        this.replace(patch.index, render(patch.output.parts), patch.output.complete);
+        this.replace(patch.index, patch.output);
       } else if (patch.op === 'append') {
         const output = this.outputs[patch.index];
         if (output)
@@ -42,6 +47,7 @@ export class AnswerPrinter {
       }
     }
     for (let output = this.outputs[this.current]; output; output = this.outputs[++this.current]) {
+      if (output.unconfirmed && !this.eager) break;
       this.write(output);
       if (!output.complete) break;
     }
@@ -60,12 +66,14 @@ export class AnswerPrinter {
   }
 
   /** What is printed cannot be taken back, so a replacement that does not extend it follows it whole. */
-  private replace(index: number, text: string, complete: boolean): void {
+  private replace(index: number, { parts, complete, unconfirmedFrom }: Output): void {
+    const text = render(parts);
+    const unconfirmed = unconfirmedFrom !== undefined;
     const output = this.outputs[index];
     this.outputs[index] =
       output && text.startsWith(output.printed)
-        ? Object.assign(output, { waiting: text.slice(output.printed.length), complete })
-        : { printed: '', waiting: text, complete };
+        ? Object.assign(output, { waiting: text.slice(output.printed.length), complete, unconfirmed })
+        : { printed: '', waiting: text, complete, unconfirmed };
   }
 
   private write(output: Queued): void {

@@ -39,8 +39,9 @@ function toTurn(row: TurnRow): Turn {
   };
 }
 
-export function progressOf({ phase, endedAt, problem, findings, exchangeIds, revision }: Turn): TurnProgress {
-  return { phase, endedAt, problem, findings, exchangeIds, revision };
+export function progressOf(turn: Turn): TurnProgress {
+  const { phase, following, settledAs, endedAt, problem, findings, exchangeIds, revision } = turn;
+  return { phase, following, settledAs, endedAt, problem, findings, exchangeIds, revision };
 }
 
 export class ChatStore {
@@ -92,8 +93,8 @@ export class ChatStore {
   /** Written before the message leaves, so that no send goes unrecorded. */
   addTurn(turn: Omit<Turn, 'id'>): Turn {
     const { id } = this.db.run(
-      `INSERT INTO turns (conversation_id, owner, started_at, progress, endpoint, options, message)
-       VALUES (?, ?, ?, ?, ?, ?, ?)`,
+      `INSERT INTO turns (conversation_id, owner, started_at, progress, endpoint, options, message, task_id)
+       VALUES (?, ?, ?, ?, ?, ?, ?, ?)`,
       turn.conversationId,
       thisProcess,
       turn.startedAt,
@@ -101,23 +102,43 @@ export class ChatStore {
       toJson(turn.endpoint),
       toJson(turn.options),
       toJson(turn.message),
+      turn.message.taskId,
     );
     this.db.run('UPDATE conversations SET updated_at = ? WHERE id = ?', turn.startedAt, turn.conversationId);
     return { ...turn, id };
+  }
+
+  /** Takes up a turn that has ended, unless another process has. Its saved reply is where a replay starts. */
+  reopenTurn(id: number): boolean {
+    const sql = `UPDATE turns SET owner = ?, phase = 'running',
+      folded_through = (SELECT coalesce(max(id), 0) FROM exchanges WHERE turn_id = turns.id)
+      WHERE id = ? AND owner IS NULL`;
+    return this.db.run(sql, thisProcess, id).changes > 0;
+  }
+
+  foldedThrough(id: number): number {
+    return this.db.number('SELECT folded_through FROM turns WHERE id = ?', id);
+  }
+
+  /** The turn in which the task last went on. Only that one may take in what the agent says of it now. */
+  latestTurnOfTask(agentId: string, taskId: string): Turn | undefined {
+    const where = "agent_id = ? AND task_id = ? AND phase != 'failed' ORDER BY turns.id DESC LIMIT 1";
+    return this.select(where, agentId, taskId)[0];
   }
 
   /** While a turn runs, its reply is in the traffic alone. */
   saveTurn(turn: Turn): void {
     const running = turn.phase === 'running';
     // An agent need not repeat the context that it was given.
-    const { taskId, state, contextId = state && turn.message.contextId } = turn.reply;
+    const { taskId = turn.message.taskId, state, contextId = state && turn.message.contextId } = turn.reply;
     this.db.run(
-      `UPDATE turns SET owner = ?, indexed = 0, task_id = ?, context_id = ?, state = ?, progress = ?,
+      `UPDATE turns SET owner = ?, indexed = 0, task_id = ?, context_id = ?, state = ?, phase = ?, progress = ?,
          reply = coalesce(?, reply) WHERE id = ?`,
       running ? thisProcess : null,
       taskId,
       contextId,
-      state,
+      turn.settledAs ?? state,
+      turn.phase,
       toJson(progressOf(turn)),
       running ? null : toJson(turn.reply),
       turn.id,

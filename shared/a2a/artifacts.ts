@@ -15,6 +15,8 @@ interface Slot {
   added: Part[];
   /** Whether the hosts have `output`, so that the next patch need carry only what was added. */
   sent: boolean;
+  /** The unbroken stretch of events in which it began. */
+  stretch: number;
 }
 
 export const noFaults: ChunkFault[] = [];
@@ -39,17 +41,54 @@ function holdsAll(held: Part[], offered: Part[]): boolean {
   );
 }
 
+/** What `parts` add to `start`, or all of them when they do not begin with it. */
+function after(start: Part[], parts: Part[]): Part[] {
+  if (!textOf(parts).startsWith(textOf(start))) return parts;
+  let text = textLengthOf(start);
+  let others = otherParts(start).length;
+  return parts.flatMap((part): Part[] => {
+    if (part.kind !== 'text') return others-- > 0 ? [] : [part];
+    const rest = part.text.slice(text);
+    text = Math.max(text - part.text.length, 0);
+    return rest === '' ? [] : [{ ...part, text: rest }];
+  });
+}
+
+/** Whether a snapshot has the last word on text that came after a break. One that is behind has not. */
+function confirms(slot: Slot, offered: Part[], settled: boolean): boolean {
+  const { unconfirmedFrom } = slot.output;
+  if (unconfirmedFrom === undefined) return false;
+  const text = textOf(partsOf(slot));
+  const offeredText = textOf(offered);
+  if (offered.length === 0 || !offeredText.startsWith(text.slice(0, unconfirmedFrom))) return false;
+  return settled || !text.startsWith(offeredText);
+}
+
+/** Gives each artifact of a list its key: the id, which some agents repeat, or else the position. */
+function keyMaker(): (id: string | undefined) => { key?: string; repeat: number } {
+  const seen = new Map<string | undefined, number>();
+  return (id) => {
+    const repeat = seen.get(id) ?? 0;
+    seen.set(id, repeat + 1);
+    return { key: id !== undefined && repeat > 0 ? `${id}\n${repeat}` : id, repeat };
+  };
+}
+
 /** Joins chunks and snapshots into outputs, and remembers what changed since the last patches. */
 export class OutputList {
   private readonly slots: Slot[] = [];
   private readonly byKey = new Map<string, Slot>();
   private readonly changed = new Set<Slot>();
-  private readonly earlier = new Map<string | undefined, Output>();
+  private readonly earlier = new Map<string | undefined, Part[]>();
   private readonly unnamed: Slot[] = [];
+  private stretch = 0;
 
   /** `earlier` holds what previous turns of the same task showed, which its snapshots will repeat. */
   constructor(earlier: Output[] = []) {
-    for (const output of earlier) if (output.source === 'artifact') this.earlier.set(output.id, output);
+    for (const { source, id, parts, continues } of earlier) {
+      const start = continues ? (this.earlier.get(id) ?? []) : [];
+      if (source === 'artifact') this.earlier.set(id, [...start, ...parts]);
+    }
   }
 
   get isEmpty(): boolean {
@@ -58,8 +97,16 @@ export class OutputList {
 
   /** Takes up outputs that have been shown already. */
   restore(outputs: Output[]): void {
-    for (const output of outputs) this.add(output).sent = true;
+    const keyOf = keyMaker();
+    for (const output of outputs) {
+      this.add(output, output.source === 'artifact' ? keyOf(output.id).key : undefined).sent = true;
+    }
     this.changed.clear();
+  }
+
+  /** Chunks carry no position, so those that follow may skip or repeat some of what came before. */
+  noteBreak(): void {
+    this.stretch++;
   }
 
   add(output: Output, key = output.id): Slot {
@@ -71,6 +118,7 @@ export class OutputList {
       conforms: true,
       added: [],
       sent: false,
+      stretch: this.stretch,
     };
     this.slots.push(slot);
     if (output.source === 'artifact') {
@@ -90,6 +138,13 @@ export class OutputList {
     if (slot) {
       this.replace(slot, output);
       slot.chunks = 1;
+      slot.stretch = this.stretch;
+      return noFaults;
+    }
+    if (append && this.earlier.has(id)) output.continues = true;
+    if (append && this.stretch > 0) {
+      // Its first chunk may have come while nobody listened, which is no fault of the agent.
+      this.add({ ...output, unconfirmedFrom: 0 });
       return noFaults;
     }
     const orphan = append && !this.earlier.has(id);
@@ -100,18 +155,23 @@ export class OutputList {
 
   /** A snapshot repeats earlier chunks, so it merges by id, or by position where there is none. */
   snapshot(artifacts: Artifact[], complete: boolean, from: FrameRef): void {
-    const seen = new Map<string | undefined, number>();
+    const keyOf = keyMaker();
     for (const artifact of artifacts) {
-      const { id, parts } = artifact;
-      const repeat = seen.get(id) ?? 0;
-      seen.set(id, repeat + 1);
-      const key = id !== undefined && repeat > 0 ? `${id}\n${repeat}` : id;
+      const { key, repeat } = keyOf(artifact.id);
       const slot = key === undefined ? this.unnamed[repeat] : this.byKey.get(key);
-      const output: Output = { ...artifact, source: 'artifact', complete, from };
-      const shown = slot ? partsOf(slot) : this.earlier.get(id)?.parts;
-      if (shown && holdsAll(shown, parts)) continue;
+      const earlier = this.earlier.get(artifact.id);
+      // After a break, an artifact that has grown since an earlier turn is taken to have been appended to.
+      const mayContinue = slot ? slot.output.continues : this.stretch > 0;
+      const parts = earlier && mayContinue ? after(earlier, artifact.parts) : artifact.parts;
+      const shown = slot ? partsOf(slot) : earlier;
+      const isHeld = shown && holdsAll(shown, slot ? parts : artifact.parts);
+      if (isHeld && !(slot && confirms(slot, parts, complete))) continue;
+
+      const output: Output = { ...artifact, parts, source: 'artifact', complete, from };
+      if (parts !== artifact.parts) output.continues = true;
       if (slot) this.replace(slot, output);
-      else this.add(output, key);
+      // A subscription's snapshot may be taken a moment before or after its chunks begin, so it anchors none.
+      (slot ?? this.add(output, key)).stretch = 0;
     }
   }
 
@@ -139,6 +199,11 @@ export class OutputList {
     const { output } = slot;
     let { parts } = artifact;
     let faults: ChunkFault[] = output.complete ? ['after-last'] : noFaults;
+    if (slot.stretch !== this.stretch) {
+      faults = noFaults;
+      if (output.unconfirmedFrom === undefined) slot.sent = false;
+      output.unconfirmedFrom ??= slot.textLength;
+    }
 
     // Nexent's last chunk is the whole text again. A conforming agent may mean it: "ha", "ha".
     const mayRepeat = lastChunk && slot.textLength > 0 && textLengthOf(parts) === slot.textLength;

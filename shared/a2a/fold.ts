@@ -1,6 +1,7 @@
 import { type ChunkFault, noFaults, OutputList } from './artifacts';
 import {
   type AgentEvent,
+  isInterrupted,
   isSettled,
   isTerminal,
   type Message,
@@ -39,6 +40,9 @@ function toOutput(message: Message, source: Output['source'], from: FrameRef): O
   return { id, parts: separateText(message.parts), extensions, metadata, source, complete: true, from };
 }
 
+/** How a task is heard of again: by asking for it, or by its updates, subscribed to or pushed. */
+export type Resumption = 'snapshot' | 'updates';
+
 /** Folds the events that answer one message into its reply, at a cost per event that does not grow. */
 export class ReplyFold {
   private folded: Reply;
@@ -48,7 +52,10 @@ export class ReplyFold {
   private notes: ProgressNote[] = [];
   private noteCount: number;
   /** Polling and snapshots repeat the status message that was last seen. */
-  private lastMessageKey: string | undefined;
+  private lastNote: { messageId?: string; parts: string } | undefined;
+  private readonly messageIds = new Set<string | undefined>();
+  private endedByUpdate = false;
+  private resumed: Resumption | undefined;
   private readonly earlierQuestions: Set<string | undefined>;
   private hasTask: boolean;
 
@@ -57,13 +64,16 @@ export class ReplyFold {
 
   /** Goes on from `reply`. `earlier` holds the replies to previous messages of the same task. */
   constructor(reply: Reply = emptyReply, earlier: Reply[] = []) {
-    const { outputs, progress: _shown, progressCount, ...status } = reply;
+    const { outputs, progress, progressCount, ...status } = reply;
     this.folded = reply;
     this.status = status;
     this.noteCount = progressCount;
     this.hasTask = status.timeline.length > 0;
     this.outputs = new OutputList(earlier.flatMap((each) => each.outputs));
     this.outputs.restore(outputs);
+    for (const { source, id } of outputs) if (source === 'message') this.messageIds.add(id);
+    const note = progress.at(-1);
+    this.lastNote = note && { parts: JSON.stringify(note.parts) };
     this.earlierQuestions = new Set(earlier.map((each) => each.closing?.id).filter(Boolean));
   }
 
@@ -76,22 +86,46 @@ export class ReplyFold {
     return this.status;
   }
 
+  /** The task still shows the question that this turn's message answers. */
+  get awaitsUptake(): boolean {
+    const { state, closing } = this.status;
+    return isInterrupted(state) && this.earlierQuestions.has(closing?.id);
+  }
+
+  /** False when the last word came by a subscription or a delivery, which may have missed something. */
+  get isConfirmed(): boolean {
+    return !this.endedByUpdate;
+  }
+
+  /** What follows is not the answer to the send, so it may repeat, skip or trail what has been folded. */
+  resume(by: Resumption): void {
+    this.resumed = by;
+    this.outputs.noteBreak();
+  }
+
   /** `at` is when the event arrived, in milliseconds since the epoch. */
   apply(event: AgentEvent, from: FrameRef, at: number): ChunkFault[] {
     if (event.kind === 'message' && event.role === 'user' && this.hasTask) return noFaults;
+    if (this.resumed && this.isStray(event)) return noFaults;
     this.identify(event);
     if (event.kind === 'artifact') {
       return this.outputs.chunk(event.artifact, event.append, event.lastChunk, from);
     }
     if (event.kind === 'message') {
+      this.messageIds.add(event.messageId);
       this.outputs.add(toOutput(event, 'message', from));
       if (!this.hasTask) this.update({ state: 'completed' });
       return noFaults;
     }
     const { state } = event.status;
     if (event.metadata) this.update({ metadata: { ...this.status.metadata, ...event.metadata } });
-    this.applyStatus(event.status, from, at);
+    if (this.resumed && this.isOutdated(event.status)) {
+      if (event.kind === 'task') this.outputs.snapshot(event.artifacts, false, from);
+      return noFaults;
+    }
+    this.applyStatus(event.status, event.kind === 'task', from, at);
     if (event.kind === 'task') this.applySnapshot(event, from);
+    this.endedByUpdate = this.resumed === 'updates';
     this.ended =
       isTerminal(state) || (event.kind === 'status' && (event.final || state === 'input-required'));
     return noFaults;
@@ -118,7 +152,29 @@ export class ReplyFold {
     if (contextId && !this.status.contextId) this.update({ contextId });
   }
 
-  private applyStatus({ state, message }: TaskStatus, from: FrameRef, at: number): void {
+  private isStray(event: AgentEvent): boolean {
+    const { taskId } = this.status;
+    if (taskId && event.taskId && event.taskId !== taskId) return true;
+    if (this.resumed === 'snapshot') return event.kind === 'artifact' || event.kind === 'message';
+    return event.kind === 'message' && event.messageId !== undefined && this.messageIds.has(event.messageId);
+  }
+
+  /** A store may lag behind its stream, and deliveries may overtake each other. */
+  private isOutdated({ state, timestamp = '' }: TaskStatus): boolean {
+    const latest = this.status.timeline.at(-1);
+    if (!latest || latest.state === state) return false;
+    if (isTerminal(latest.state)) return true;
+    if (isTerminal(state)) return false;
+    const goesBack = state === 'submitted' && latest.state === 'working';
+    return goesBack || Date.parse(timestamp) < Date.parse(latest.timestamp ?? '');
+  }
+
+  private applyStatus(
+    { state, message, timestamp }: TaskStatus,
+    isSnapshot: boolean,
+    from: FrameRef,
+    at: number,
+  ): void {
     const { closing, timeline, state: before } = this.status;
     if (state !== before || !this.hasTask) {
       // A question that the task has moved on from is no longer its answer.
@@ -127,9 +183,9 @@ export class ReplyFold {
       this.update({
         state,
         closing: undefined,
-        timeline: [...timeline, { state, at }].slice(-keptStateChanges),
+        timeline: [...timeline, { state, at, timestamp }].slice(-keptStateChanges),
       });
-      this.lastMessageKey = undefined;
+      this.lastNote = undefined;
     }
     this.hasTask = true;
     if (!message || message.parts.length === 0) return;
@@ -137,9 +193,11 @@ export class ReplyFold {
     if (isSettled(state)) {
       this.update({ closing: toOutput(message, 'status', from) });
     } else if (message.role === 'agent') {
-      const key = `${message.messageId} ${JSON.stringify(message.parts)}`;
-      if (key !== this.lastMessageKey) this.note(state, separateText(message.parts), from);
-      this.lastMessageKey = key;
+      const parts = separateText(message.parts);
+      const note = { messageId: message.messageId, parts: JSON.stringify(parts) };
+      const mayRepeat = isSnapshot || note.messageId === this.lastNote?.messageId;
+      if (!mayRepeat || note.parts !== this.lastNote?.parts) this.note(state, parts, from);
+      this.lastNote = note;
     }
   }
 

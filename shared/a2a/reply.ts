@@ -16,6 +16,18 @@ export interface Output extends Artifact {
   /** False while more chunks are expected. */
   complete: boolean;
   from: FrameRef;
+  /** It carries on an artifact that an earlier turn of the task began. */
+  continues?: boolean;
+  /** Text past this length came after a break, so it may have a gap or a repeat until a snapshot confirms it. */
+  unconfirmedFrom?: number;
+}
+
+export interface StateChange {
+  state: TaskState;
+  /** When it arrived, in milliseconds since the epoch. */
+  at: number;
+  /** When the agent says that it happened. */
+  timestamp?: string;
 }
 
 /** What the agent said while it worked. */
@@ -33,8 +45,7 @@ export interface ReplyStatus {
   metadata?: JsonObject;
   /** The message that came with the state that the task has settled in. */
   closing?: Output;
-  /** Each change of state, with when it arrived in milliseconds since the epoch. */
-  timeline: { state: TaskState; at: number }[];
+  timeline: StateChange[];
 }
 
 /** All that the agent has answered to one message. */
@@ -117,3 +128,10 @@ export function answerText(reply: Reply): string {
     .filter((text) => text !== '')
     .join(outputSeparator);
 }
+
+export function isUnconfirmed({ outputs }: Reply): boolean {
+  return outputs.some(({ unconfirmedFrom }) => unconfirmedFrom !== undefined);
+}
+
+export const unconfirmedWarning =
+  'Part of this answer came after a break, and the agent has not confirmed it. It may have a gap or a repeat.';

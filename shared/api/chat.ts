@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import type { Message, Part, SendOptions } from '../a2a/model';
+import type { Message, Part, SendOptions, TaskState } from '../a2a/model';
 import type { Endpoint } from '../a2a/protocol';
 import type { Reply, ReplyPatch } from '../a2a/reply';
 import type { Finding } from '../finding';
@@ -24,11 +24,19 @@ export type TurnPhase =
   /** It may have arrived, but the answer broke off: the task may have ended either way. */
   | 'unknown'
   /** The user stopped waiting, and the agent did not confirm a cancellation. */
-  | 'stopped';
+  | 'stopped'
+  /** The user said how it ended. */
+  | 'settled';
+
+export const followMode = z.enum(['subscribe', 'poll', 'push']);
+export type FollowMode = z.infer<typeof followMode>;
 
 /** The part of a turn that changes, apart from the reply. */
 export interface TurnProgress {
   phase: TurnPhase;
+  /** While it runs, and the send's own answer is over: how the task is being followed. */
+  following?: FollowMode;
+  settledAs?: TaskState;
   endedAt?: number;
   problem?: Problem;
   findings: Finding[];
@@ -38,7 +46,7 @@ export interface TurnProgress {
   revision: number;
 }
 
-/** One message and the answer to it. */
+/** One message and the answer to it. A task that was begun elsewhere has a message with no parts. */
 export interface Turn extends TurnProgress {
   id: number;
   conversationId: number;
@@ -107,7 +115,14 @@ export const chatCalls = {
   }),
   'chat.turn': returns<Turn>()({ turnId: rowId }),
   /** Returns at once, and the answer follows as `turn` events. With no conversation it starts one. */
-  'chat.send': returns<Turn>()({ agentId, conversationId: rowId.optional(), draft, options }),
+  'chat.send': returns<Turn>()({
+    agentId,
+    conversationId: rowId.optional(),
+    draft,
+    options,
+    /** Sends without waiting, and follows the task this way. */
+    follow: followMode.optional(),
+  }),
   /** Asks the agent to cancel the task, and stops listening. */
   'chat.stop': returns()({ turnId: rowId }),
   'chat.rename': returns()({ conversationId: rowId, title: z.string().trim().min(1) }),

@@ -118,7 +118,8 @@ describe.each(pythonAgents)('$name', (definition) => {
         expect(json.error.message).toMatch(
           dropsConnection ? /closed the connection/ : /not found|not exist/i,
         );
-        expect(code).toBeOneOf(dropsConnection ? [1, 3] : [1]);
+        expect(json.error.code === 'cut-short').toBe(dropsConnection);
+        expect(code).toBe(1);
       });
     });
   });

@@ -2,19 +2,20 @@ import { basename } from 'node:path';
 import { Command } from 'commander';
 import { readFileWithin } from '#main/files';
 import type { Part } from '#shared/a2a/model';
-import { answerOf, answerText } from '#shared/a2a/reply';
-import type { Turn } from '#shared/api/chat';
+import type { FollowMode } from '#shared/api/chat';
 import type { AppEvent } from '#shared/api/index';
 import type { JsonObject } from '#shared/json';
 import { limits } from '#shared/limits';
 import { Failure, fail, toProblem } from '#shared/problem';
 import { AnswerPrinter } from '../answer-printer';
 import { type CallOptions, overridesOf, resolveCallee, withCallOptions } from '../call-options';
+import { followMode, type ReceiverFlags, startReceiver, withReceiverOptions } from '../follow-options';
 import { collect, json, jsonObject, wholeNumber } from '../options';
-import { exitCodes, findingLines, printJson, reportFailure, tell } from '../output';
 import { reportMiss, targetHelp, withServices } from '../target';
+import { reportTurn } from '../turn-report';
 
-interface Options extends CallOptions {
+interface Options extends CallOptions, ReceiverFlags {
+  follow?: FollowMode;
   stream?: boolean;
   wait: boolean;
   task?: string;
@@ -54,41 +55,6 @@ async function partsOf(text: string, { file = [], data = [] }: Options): Promise
     : fail('invalid-input', 'There is nothing to send.', 'Give TEXT, --file or --data.');
 }
 
-function resultOf({ reply, endpoint, findings, phase }: Turn): object {
-  return {
-    // The last state that we saw may be long out of date once the answer has broken off.
-    state:
-      phase === 'unknown' || phase === 'stopped'
-        ? 'unknown'
-        : (reply.state ?? (phase === 'done' ? 'unknown' : undefined)),
-    text: answerText(reply),
-    taskId: reply.taskId,
-    contextId: reply.contextId,
-    binding: endpoint.binding,
-    protocolVersion: endpoint.version,
-    findings,
-    parts: answerOf(reply).flatMap(({ parts }) => parts.filter((part) => part.kind !== 'text')),
-  };
-}
-
-function report(turn: Turn, { json }: Options): void {
-  const { reply, problem, phase } = turn;
-  const { state, taskId, contextId } = reply;
-  if (!json) {
-    for (const finding of turn.findings) tell(findingLines(finding));
-    const ids = [taskId && `--task ${taskId}`, contextId && `--context ${contextId}`]
-      .filter(Boolean)
-      .join(' ');
-    if (state && state !== 'completed')
-      tell(`The task is ${problem ? 'last known as ' : ''}${state}. ${ids}`.trim());
-  }
-  if (problem) reportFailure(problem, { json, arrived: resultOf(turn) });
-  else if (json) printJson(resultOf(turn));
-
-  const hasFailed = state === 'failed' || state === 'rejected' || state === 'canceled';
-  if (hasFailed || phase === 'unknown') process.exitCode = exitCodes.no;
-}
-
 async function send(target: string, text: string, options: Options): Promise<void> {
   const parts = await partsOf(text, options);
   const printer = options.json ? undefined : new AnswerPrinter();
@@ -101,6 +67,9 @@ async function send(target: string, text: string, options: Options): Promise<voi
       const { agentId } = resolution;
       if (!agentId) return reportMiss(resolution, options);
 
+      const overrides = await overridesOf(services, agentId, options);
+      await startReceiver(services, options.follow, options);
+      const tasks = options.follow && services.use((await import('#main/tasks/tasks')).Tasks);
       const ids = { taskId: options.task, contextId: options.context };
       const { turn, finished } = await services.chat.send({
         agentId,
@@ -119,25 +88,28 @@ async function send(target: string, text: string, options: Options): Promise<voi
           historyLength: options.historyLength,
           targetAgentId: options.targetAgent,
         },
-        overrides: await overridesOf(services, agentId, options),
+        overrides,
+        follow: options.follow,
+        push: await tasks?.channelFor(options.follow, { agentId, overrides }),
       });
       // A second Ctrl+C ends the process without waiting for the cancellation.
       process.once('SIGINT', () => void services.chat.stop(turn.id));
       const ended = await finished;
       printer?.finish(ended.reply);
-      report(ended, options);
+      reportTurn(ended, options);
     },
     { emit },
   );
 }
 
-export const command = withCallOptions(new Command('send'))
+export const command = withReceiverOptions(withCallOptions(new Command('send')))
   .description('Send a message, and print the answer as it comes.')
   .argument('<target>', targetHelp)
   .argument('[text]', 'the message', '')
   .option('--stream', 'stream, though the card does not offer it')
   .option('--no-stream', 'make a plain call')
   .option('--no-wait', 'ask for the task at once, without waiting for its end')
+  .option('--follow <how>', 'send without waiting, then follow by subscribe, poll or push', followMode)
   .option('--task <id>', 'continue this task')
   .option('--context <id>', 'stay in this context')
   .option('--file <path>', 'attach a file; repeatable', collect)

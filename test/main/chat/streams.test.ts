@@ -102,7 +102,7 @@ describe('a stream that goes wrong', () => {
 
   it.each([
     ['closes', 'cut-short', (reply) => reply.response.end()],
-    ['is reset', 'reset', (reply) => setTimeout(() => reply.response.destroy(), 50)],
+    ['is reset', 'cut-short', (reply) => setTimeout(() => reply.response.destroy(), 50)],
   ])('keeps what arrived, and is never a success, when it %s while running', async (_way, code, breakOff) => {
     const turn = await ask((reply) => {
       reply.emit(events.task('working'), events.chunk('half'));

@@ -1,0 +1,47 @@
+import type { AgentTarget } from '#main/agents/targets';
+import { mask } from '#main/net/redactor';
+import type { ReplyFold } from '#shared/a2a/fold';
+import type { AgentEvent, PushConfig } from '#shared/a2a/model';
+import { bodyPayloads, unwrap } from '#shared/a2a/payload';
+import type { Endpoint } from '#shared/a2a/protocol';
+import { payloadReaderFor } from '#shared/a2a/read';
+import type { Turn } from '#shared/api/chat';
+
+/** What a turn needs to know of push notifications. The receiver itself is in main/tasks. */
+
+/** Marks the recorded deliveries that were folded into their turn. */
+export const deliveryLabel = 'Push notification';
+
+export interface Pushed {
+  event: AgentEvent;
+  exchangeId?: number;
+  at: number;
+}
+
+/** One address and token at the receiver. */
+export interface PushChannel {
+  config: PushConfig;
+  /** Passes the deliveries to a turn, until the returned function is called. */
+  open(turn: Turn, target: AgentTarget, take: (pushed: Pushed) => void): () => void;
+}
+
+export function readDelivery(body: Buffer | undefined, endpoint: Endpoint): AgentEvent | undefined {
+  const [payload] = bodyPayloads(new TextDecoder().decode(body));
+  const content = payload && unwrap(payload);
+  return content && 'result' in content ? payloadReaderFor(endpoint).event(content.result) : undefined;
+}
+
+/** Any delivery may be lost, repeated or overtaken, so each one comes after a break. */
+export function foldDelivery(fold: ReplyFold, { event, exchangeId, at }: Pushed): void {
+  fold.resume('updates');
+  fold.apply(event, { exchangeId, frame: 0 }, at);
+}
+
+export function pushSecrets(config: PushConfig | undefined): string[] {
+  return [config?.token, config?.authentication?.credentials].filter((value) => value !== undefined);
+}
+
+export function maskPushConfig({ token, authentication, ...rest }: PushConfig): PushConfig {
+  const masked = authentication && { ...authentication, credentials: authentication.credentials && mask };
+  return { ...rest, token: token && mask, authentication: masked };
+}
