@@ -80,8 +80,11 @@ export class Chat {
   /** Returns once the turn is written down. */
   async send(request: SendRequest): Promise<Started> {
     const { agentId, conversationId, draft, follow, push } = request;
+    const follows = { conversationId, taskId: draft.taskId, contextId: draft.contextId };
+    const resolved = await this.targets.of(agentId, { follows, ...request.overrides });
     const options: SendOptions = {
       ...request.options,
+      targetAgentId: request.options.targetAgentId ?? resolved.targetAgentId,
       ...(follow && { stream: false, returnImmediately: true }),
     };
     if (push) options.pushConfig = push.config;
@@ -94,7 +97,6 @@ export class Chat {
         limits.attachmentBytes,
       );
     }
-    const resolved = await this.targets.of(agentId, request.overrides);
     const target = {
       ...resolved,
       secrets: [...(resolved.secrets ?? []), ...pushSecrets(options.pushConfig)],
@@ -106,14 +108,8 @@ export class Chat {
     encodeRequest(target.endpoint, { name: streams ? 'stream' : 'send', message, options });
 
     // From here on, what the task says belongs to this turn.
-    await this.end(
-      'left',
-      (each) =>
-        Boolean(each.following) &&
-        each.agentId === agentId &&
-        each.reply.taskId === message.taskId &&
-        Boolean(message.taskId),
-    );
+    const isSameTask = (each: Turn) => each.agentId === agentId && each.reply.taskId === message.taskId;
+    if (message.taskId) await this.end('left', (each) => isSameTask(each) && each.following !== undefined);
 
     const shown = new Redactor(target.secrets).json(message);
     const turn = workspace.db.transaction(() =>

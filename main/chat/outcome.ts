@@ -24,13 +24,19 @@ const gatewayStatuses = [502, 504];
 function withNotices(problem: Problem, notices: Notice[]): Problem {
   if (!isUnreachable(problem) || notices.length === 0) return problem;
   const message = [problem.message, ...notices.map((notice) => notice.message)].join(' ');
-  return { ...problem, message, hint: undefined, remedies: notices.flatMap(({ remedies = [] }) => remedies) };
+  return {
+    ...problem,
+    message,
+    hint: undefined,
+    cliHint: undefined,
+    remedies: notices.flatMap(({ remedies = [] }) => remedies),
+  };
 }
 
 /** An agent that began to answer was reached, however the connection ended. */
 export function problemOf({ problem, reader }: CallResult): Problem | undefined {
   return problem?.code === 'reset' && reader.head
-    ? { ...problem, code: 'cut-short', hint: keptHint }
+    ? { ...problem, code: 'cut-short', hint: keptHint, cliHint: undefined }
     : problem;
 }
 

@@ -119,13 +119,25 @@ export class TurnRun implements Line {
     const result = await this.call({ name: streams ? 'stream' : 'send', ...send });
     const outcome = outcomeOf(result, this.fold, this.target.notices);
     if (this.ending) return outcome;
+    if (outcome.phase === 'failed' && outcome.problem) {
+      const { advise } = await import('#main/doctor/advise');
+      const problem = await advise(
+        this.context,
+        this.client,
+        this.target,
+        result,
+        outcome.problem,
+        this.signal,
+      );
+      return { ...outcome, problem };
+    }
 
     if (outcome.problem?.code === 'cut-short') {
       const rejoined = await this.rejoin({ by: 'subscribe', ...following, bounded: true });
       if (!rejoined.problem) return rejoined;
       // The break is the cause. What came of asking again is only the next step.
       const hint = `What had arrived is kept, and the message was not sent again. ${rejoined.problem.message}`;
-      return { phase: 'unknown', problem: { ...outcome.problem, hint } };
+      return { phase: 'unknown', problem: { ...outcome.problem, hint, cliHint: undefined } };
     }
     const { state, taskId } = this.fold.current;
     if (result.problem || !taskId || !state || result.reader.event?.kind === 'message') return outcome;

@@ -48,6 +48,12 @@ function presentedTokens({ headers }: IncomingMessage): string[] {
   );
 }
 
+function judgeToken(request: IncomingMessage, expected: Expected): 'right' | 'missing' | 'wrong' {
+  const tokens = presentedTokens(request);
+  if (tokens.length === 0) return 'missing';
+  return tokens.some((token) => timingSafeEqual(digest(token), digest(expected.token))) ? 'right' : 'wrong';
+}
+
 /** Nothing, when the body is past the limit. */
 async function readBody(request: IncomingMessage, limit: number): Promise<Buffer | undefined> {
   if (Number(request.headers['content-length']) > limit) return undefined;
@@ -60,6 +66,9 @@ async function readBody(request: IncomingMessage, limit: number): Promise<Buffer
   }
   return Buffer.concat(pieces);
 }
+
+/** A delivery is JSON over HTTP, also for a task that was sent over gRPC. */
+const httpBindingOf = ({ binding }: Endpoint) => (binding === 'grpc' ? 'http+json' : binding);
 
 function describe(event: AgentEvent): string {
   if (event.kind === 'message') return `message: ${excerpt(textOf(event.parts))}`;
@@ -75,10 +84,9 @@ function refuse(status: number, summary: string, body?: Buffer): Judgement {
 function checkCaller(request: IncomingMessage, expected: Expected | undefined): Judgement | undefined {
   if (request.method !== 'POST') return refuse(405, `A delivery is a POST, not a ${request.method}.`);
   if (!expected) return refuse(404, 'No task is expected at this address. It may be from before a restart.');
-  const tokens = presentedTokens(request);
-  if (tokens.length === 0) return refuse(401, 'It carried no token.');
-  const isRight = tokens.some((token) => timingSafeEqual(digest(token), digest(expected.token)));
-  return isRight ? undefined : refuse(401, 'It carried the wrong token.');
+  const credentials = judgeToken(request, expected);
+  if (credentials === 'right') return undefined;
+  return refuse(401, credentials === 'missing' ? 'It carried no token.' : 'It carried the wrong token.');
 }
 
 function judgeBody(body: Buffer, expected: Expected): Judgement {
@@ -169,6 +177,8 @@ export class Inbox {
       label: verdict === 'accepted' ? deliveryLabel : `${deliveryLabel} (${verdict})`,
       agentId: expected?.agentId,
       turnId: expected?.turnId,
+      protocol: expected && { binding: httpBindingOf(expected.endpoint), version: expected.endpoint.version },
+      delivery: { taskId: expected?.taskId, credentials: expected && judgeToken(request, expected) },
     };
     return workspace.db.transaction(() => {
       const recording = workspace.traffic

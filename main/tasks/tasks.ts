@@ -112,7 +112,10 @@ export class Tasks {
     if (known) return this.services.chat.turn(known.id);
 
     const { contextId } = (await this.get(callee, taskId, 0)).task;
-    const { shownEndpoint } = await this.services.targets.of(agentId, callee.overrides);
+    const { shownEndpoint } = await this.services.targets.of(agentId, {
+      follows: { taskId },
+      ...callee.overrides,
+    });
     return workspace.db.transaction(() => {
       const turn = workspace.chat.addTurn({
         conversationId: workspace.chat.addConversation(agentId, excerpt(`Task ${taskId}`, 80), now()),
@@ -168,7 +171,8 @@ export class Tasks {
 
   private async call({ agentId, overrides }: Callee, operation: Operation): Promise<CallResult> {
     const { targets, client, agents } = this.services;
-    const target = await targets.of(agentId, overrides);
+    const follows = 'taskId' in operation ? { taskId: operation.taskId } : undefined;
+    const target = await targets.of(agentId, { follows, ...overrides });
     const own = pushSecrets('config' in operation ? operation.config : undefined);
     const secrets = [...(target.secrets ?? []), ...own];
     // Only a secret that we know, and that is long enough to search for, can be masked in the record.

@@ -1,5 +1,5 @@
 import type { FilePart, Part, PushConfig, SendOptions } from '#shared/a2a/model';
-import type { Draft } from '#shared/api/chat';
+import type { Draft, FollowMode } from '#shared/api/chat';
 import { fail } from '#shared/problem';
 import { readJson, readJsonObject } from '../ui/json-text';
 
@@ -16,6 +16,7 @@ export const noContent: Content = { text: '', files: [] };
 /** The send options as they are typed. They stay from one message to the next. */
 export const defaultOptions = {
   returnImmediately: false,
+  follow: '' as FollowMode | '',
   acceptedOutputModes: '',
   historyLength: '',
   taskId: '',
@@ -85,11 +86,19 @@ function readPushConfig(form: OptionsForm): PushConfig | undefined {
 export function compose(
   { text, files, data }: Content,
   form: OptionsForm,
-): { draft: Draft; options: SendOptions } {
+): { draft: Draft; options: SendOptions; follow?: FollowMode } {
   const parts: Part[] = text.trim() === '' ? [...files] : [{ kind: 'text', text }, ...files];
   if (data?.trim()) parts.push({ kind: 'data', data: readJson(data, 'The data part') });
   const unsetId = form.omitIds ? '' : undefined;
+  const follow = (form.returnImmediately && form.follow) || undefined;
+  if (follow === 'push' && form.pushUrl.trim())
+    fail(
+      'invalid-input',
+      'A message carries one push config, and following by push needs it.',
+      'Under Options, clear the webhook URL or follow another way.',
+    );
   return {
+    follow,
     draft: {
       parts,
       taskId: optional(form.taskId) ?? unsetId,

@@ -80,11 +80,12 @@ export async function send(agentId: string, instead?: Content) {
   if (composing.sending || !hasContent(instead ?? composing)) return;
   editDraft(agentId, instead ? { sending: true } : { ...noContent, data: undefined, sending: true });
   try {
-    const { draft, options } = compose(instead ?? composing, composing.options);
+    const { draft, options, follow } = compose(instead ?? composing, composing.options);
     const turn = await startTurn({
       agentId,
       conversationId: conversationOf(agentId),
       draft,
+      follow,
       options: { ...options, stream: composing.stream },
     });
     showConversation(agentId, turn.conversationId);

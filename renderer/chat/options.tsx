@@ -4,7 +4,7 @@ import { Badge } from '../ui/badge';
 import { Button } from '../ui/button';
 import { JsonEditor } from '../ui/code';
 import { Disclosure } from '../ui/disclosure';
-import { Checkbox, Field, TextField } from '../ui/field';
+import { Checkbox, Field, Select, TextField } from '../ui/field';
 import { Popover } from '../ui/menu';
 import { countChanged, defaultOptions, type OptionsForm, readList } from './compose';
 import { editDraft } from './drafts';
@@ -13,6 +13,13 @@ interface Props {
   agent: Agent;
   form: OptionsForm;
 }
+
+const followOptions: { value: OptionsForm['follow']; label: string }[] = [
+  { value: '', label: 'Not at all' },
+  { value: 'subscribe', label: 'By subscription' },
+  { value: 'poll', label: 'By polling' },
+  { value: 'push', label: 'By push, to this app’s receiver' },
+];
 
 function Fields({ agent, form }: Props) {
   const bind = <Name extends keyof OptionsForm>(name: Name) => ({
@@ -53,6 +60,14 @@ function Fields({ agent, form }: Props) {
       <TextField label="Context id" placeholder="Automatic" {...bind('contextId')} />
       <Checkbox label="Leave out automatic ids" {...bind('omitIds')} />
       <Checkbox label="Return without waiting" {...bind('returnImmediately')} />
+      {form.returnImmediately && (
+        <Select
+          className="col-span-2"
+          label="Then follow the task"
+          options={followOptions}
+          {...bind('follow')}
+        />
+      )}
       <TextField label="Reference task ids" placeholder="Separated by commas" {...bind('referenceTaskIds')} />
       <TextField label="Extensions" placeholder="URIs to activate" {...bind('extensions')} />
       {agent.card.extensions.map(({ uri, required }) => (
@@ -83,7 +98,12 @@ function Fields({ agent, form }: Props) {
         />
       </Field>
       {agent.endpoint?.version === 'gateway' && (
-        <TextField className="col-span-2" label="Target agent id" {...bind('targetAgentId')} />
+        <TextField
+          className="col-span-2"
+          label="Target agent id"
+          placeholder={agent.source.kind === 'nacos' ? agent.source.name : undefined}
+          {...bind('targetAgentId')}
+        />
       )}
       <div className="col-span-2">
         <Disclosure summary={form.pushUrl ? 'Push notifications: on' : 'Push notifications'}>

@@ -4,7 +4,7 @@ import type { Turn, TurnUpdate } from '#shared/api/chat';
 import type { CallInput } from '#shared/api/index';
 import { type Problem, toProblem } from '#shared/problem';
 import { call, onEvent } from '../api/client';
-import { onWorkspaceChange } from '../shell/navigation';
+import { onWorkspaceChange, showAgent, showConversation } from '../shell/navigation';
 import type { WireRef } from '../ui/inspect';
 import { report } from '../ui/toast';
 
@@ -24,6 +24,8 @@ interface Chat {
 }
 
 const start: Chat = { threads: {}, turns: {} };
+/** An update crosses as JSON, which leaves out the fields that it clears. */
+const unset = { problem: undefined, following: undefined, settledAs: undefined, endedAt: undefined };
 const turnsPerPage = 30;
 /** Drawing a stream more often than this only takes time from reading it. */
 const drawEveryMs = 40;
@@ -62,7 +64,7 @@ function applyQueued() {
     const { turnId, patches, ...progress } = update;
     const turn = turns[turnId];
     if (turn && update.revision === turn.revision + 1) {
-      turns[turnId] = { ...turn, problem: undefined, ...progress, reply: applyPatches(turn.reply, patches) };
+      turns[turnId] = { ...turn, ...unset, ...progress, reply: applyPatches(turn.reply, patches) };
     } else if (!turn || update.revision > turn.revision) {
       misfits.push(update);
     }
@@ -72,7 +74,7 @@ function applyQueued() {
   if (readsUnderWay > 0) return;
   const shown = misfits.filter(({ conversationId }) => threads[conversationId]);
   for (const turnId of new Set(shown.map((update) => update.turnId))) {
-    report(reading(async () => keepTurn(await call('chat.turn', { turnId }))));
+    report(readTurn(turnId));
   }
 }
 
@@ -104,6 +106,10 @@ function keep(conversationId: number, read: Turn[], change: Partial<Thread> = {}
 function keepTurn(turn: Turn): Turn {
   keep(turn.conversationId, [turn]);
   return turn;
+}
+
+function readTurn(turnId: number): Promise<Turn> {
+  return reading(async () => keepTurn(await call('chat.turn', { turnId })));
 }
 
 /** Reads the latest turns, or those before a turn. */
@@ -157,4 +163,11 @@ export async function revealTurn(conversationId: number, turnId: number) {
     await readTurns(conversationId, thread.turnIds[0]);
   }
   useChat.setState({ selection: { turnId, reveal: true } });
+}
+
+/** Goes to a turn from anywhere in the window. */
+export function openTurn({ agentId, conversationId, id }: Turn) {
+  showConversation(agentId, conversationId);
+  showAgent(agentId, 'chat');
+  void revealTurn(conversationId, id);
 }

@@ -1,13 +1,21 @@
 import clsx from 'clsx';
 import { Activity, Pencil } from 'lucide-react';
 import { memo, use, useCallback, useEffect, useRef } from 'react';
-import { type TaskState, textOf } from '#shared/a2a/model';
+import { textOf } from '#shared/a2a/model';
 import { protocolLabel } from '#shared/a2a/protocol';
-import { answerOf, answerText, type FrameRef, type Output } from '#shared/a2a/reply';
+import {
+  answerOf,
+  answerText,
+  type FrameRef,
+  isUnconfirmed,
+  type Output,
+  unconfirmedWarning,
+} from '#shared/a2a/reply';
 import type { Turn } from '#shared/api/chat';
 import { excerpt, formatDuration, plural } from '#shared/format';
 import { useNavigation } from '../shell/navigation';
-import { Badge, type Tone } from '../ui/badge';
+import { followLabels, TaskActions } from '../tasks/actions';
+import { Outcome } from '../tasks/outcome';
 import { Button, CopyButton, IconButton, Spinner } from '../ui/button';
 import { Disclosure } from '../ui/disclosure';
 import { Findings } from '../ui/findings';
@@ -18,26 +26,6 @@ import { Elapsed } from '../ui/time';
 import { draftAgain } from './drafts';
 import { Metadata, Parts } from './parts';
 import { useChat } from './store';
-
-const stateTones: Record<TaskState, Tone> = {
-  submitted: 'accent',
-  working: 'accent',
-  'input-required': 'warn',
-  'auth-required': 'warn',
-  completed: 'ok',
-  failed: 'bad',
-  rejected: 'bad',
-  canceled: 'neutral',
-  unknown: 'neutral',
-};
-
-function Outcome({ turn: { phase, reply } }: { turn: Turn }) {
-  if (phase === 'failed') return <Badge tone="bad">call failed</Badge>;
-  if (phase === 'unknown') return <Badge tone="warn">outcome unknown</Badge>;
-  if (phase === 'stopped') return <Badge>stopped</Badge>;
-  if (!reply.state) return <Badge>{phase === 'running' ? 'waiting' : 'no answer'}</Badge>;
-  return <Badge tone={stateTones[reply.state]}>{reply.state}</Badge>;
-}
 
 function FrameLink({ from: { exchangeId, frame } }: { from: FrameRef }) {
   const inspect = use(InspectContext);
@@ -96,12 +84,19 @@ const OutputView = memo(function OutputView({ agentId, output }: { agentId: stri
   );
 });
 
+/** Nothing follows its task, which may be going on. */
+function isAdrift({ phase, reply: { state } }: Turn): boolean {
+  const isUnderWay = state === 'submitted' || state === 'working';
+  return phase === 'unknown' || phase === 'stopped' || (phase === 'done' && isUnderWay);
+}
+
 function Footer({ turn, selected, onInspect }: { turn: Turn; selected: boolean; onInspect(): void }) {
   const running = turn.phase === 'running';
   return (
     <div className="flex items-center gap-2 text-sm whitespace-nowrap text-muted">
       {running && <Spinner />}
-      <Outcome turn={turn} />
+      <Outcome phase={turn.phase} state={turn.settledAs ?? turn.reply.state} />
+      {turn.following && <span>{followLabels[turn.following]}</span>}
       <span className="truncate">{protocolLabel(turn.endpoint)}</span>
       {running ? (
         <Elapsed since={turn.startedAt} />
@@ -158,10 +153,14 @@ export const TurnView = memo(function TurnView({ turnId, selected }: { turnId: n
           useChat.setState({ selection: { turnId } })
         }
       >
-        <div className="ml-auto flex max-w-[85%] flex-col gap-2 rounded-xl rounded-br-sm bg-accent-soft px-3 py-1.5">
-          <Parts verbatim agentId={agentId} parts={message.parts} />
-          <Metadata of={message} />
-        </div>
+        {message.parts.length === 0 ? (
+          <p className="text-sm text-muted">This task was begun elsewhere.</p>
+        ) : (
+          <div className="ml-auto flex max-w-[85%] flex-col gap-2 rounded-xl rounded-br-sm bg-accent-soft px-3 py-1.5">
+            <Parts verbatim agentId={agentId} parts={message.parts} />
+            <Metadata of={message} />
+          </div>
+        )}
         <Progress turn={turn} />
         <Capped items={answer} step={500}>
           {(output) => <OutputView agentId={agentId} output={output} />}
@@ -181,6 +180,10 @@ export const TurnView = memo(function TurnView({ turnId, selected }: { turnId: n
             )}
           </ProblemView>
         )}
+        {turn.phase === 'done' && isUnconfirmed(reply) && (
+          <ProblemView warning problem={{ message: unconfirmedWarning }} />
+        )}
+        {isAdrift(turn) && <TaskActions turn={turn} />}
         <Findings findings={turn.findings} />
         <Footer turn={turn} selected={selected} onInspect={() => inspect()} />
       </article>

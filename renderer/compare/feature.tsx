@@ -1,0 +1,14 @@
+import type { Feature } from '../shell/feature';
+import { CompareTab } from './compare-tab';
+
+export const feature: Feature = {
+  agentTabs: [
+    {
+      id: 'compare',
+      title: 'Compare',
+      order: 35,
+      View: CompareTab,
+      appliesTo: ({ card }) => card.interfaces.length > 1,
+    },
+  ],
+};
