@@ -4,6 +4,7 @@ import { isInterrupted } from '#shared/a2a/model';
 import type { Agent } from '#shared/api/agents';
 import { fail } from '#shared/problem';
 import { parseUrl } from '#shared/url';
+import { CredentialsButton, wantsCredentials } from '../auth/credentials-button';
 import { runCommand } from '../shell/commands';
 import { Button, IconButton } from '../ui/button';
 import { JsonEditor } from '../ui/code';
@@ -71,7 +72,13 @@ export function Composer({ agent, conversationId }: { agent: Agent; conversation
 
   return (
     <div className="@container mx-auto flex w-full max-w-3xl shrink-0 flex-col gap-2 px-3 pb-3">
-      {draft.problem && <ProblemView problem={draft.problem} />}
+      {draft.problem && (
+        <ProblemView problem={draft.problem}>
+          {wantsCredentials(draft.problem) && (
+            <CredentialsButton agentId={agent.id} action="Send again" onContinue={() => send(agent.id)} />
+          )}
+        </ProblemView>
+      )}
       <div className="rounded-xl border border-edge bg-raised shadow-xs has-[textarea:focus]:border-accent">
         {files.length > 0 && (
           <ul aria-label="Attachments" className="flex max-h-24 flex-wrap gap-1.5 overflow-y-auto px-2 pt-2">

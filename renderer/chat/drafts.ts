@@ -48,10 +48,14 @@ export function draftMessage(agentId: string, text: string) {
   requestFocus('message');
 }
 
-export function draftAgain({ agentId, message: { parts } }: Turn) {
+export function contentOf({ message: { parts } }: Turn): Content {
   const data = parts.find((part) => part.kind === 'data');
   const files = parts.filter((part) => part.kind === 'file');
-  addContent(agentId, { text: textOf(parts), files, data: data && JSON.stringify(data.data, null, 2) });
+  return { text: textOf(parts), files, data: data && JSON.stringify(data.data, null, 2) };
+}
+
+export function draftAgain(turn: Turn) {
+  addContent(turn.agentId, contentOf(turn));
   requestFocus('message');
 }
 

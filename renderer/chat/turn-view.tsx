@@ -23,6 +23,7 @@ import { InspectContext, type WireRef } from '../ui/inspect';
 import { Capped } from '../ui/layout';
 import { ProblemView } from '../ui/problem';
 import { Elapsed } from '../ui/time';
+import { AuthRequired, SendAgainWithCredentials } from './auth-step';
 import { draftAgain } from './drafts';
 import { Metadata, Parts } from './parts';
 import { useChat } from './store';
@@ -173,6 +174,7 @@ export const TurnView = memo(function TurnView({ turnId, selected }: { turnId: n
         <Metadata of={reply} />
         {problem && (
           <ProblemView problem={problem} warning={turn.phase !== 'failed'}>
+            <SendAgainWithCredentials turn={turn} />
             {turn.phase === 'failed' && (
               <Button small onClick={() => draftAgain(turn)}>
                 Back to the draft
@@ -184,6 +186,7 @@ export const TurnView = memo(function TurnView({ turnId, selected }: { turnId: n
           <ProblemView warning problem={{ message: unconfirmedWarning }} />
         )}
         {isAdrift(turn) && <TaskActions turn={turn} />}
+        <AuthRequired turn={turn} />
         <Findings findings={turn.findings} />
         <Footer turn={turn} selected={selected} onInspect={() => inspect()} />
       </article>

@@ -5,6 +5,7 @@ import { call } from '../api/client';
 import { useQuery } from '../api/query';
 import { showPage, useNavigation } from '../shell/navigation';
 import { Button, IconButton } from '../ui/button';
+import { ProblemView } from '../ui/problem';
 import { report } from '../ui/toast';
 
 export function RecoverButton({ onStart }: { onStart?(): void }) {
@@ -36,21 +37,18 @@ function Offer() {
     showPage('tasks');
   }
 
+  const problem = {
+    message: `The outcome of ${plural(count, 'message')} is unknown.`,
+    hint: 'Recovering asks the agents, and sends nothing again.',
+  };
   return (
-    <section
-      aria-label="Recovery"
-      className="flex shrink-0 items-center gap-2 border-b bg-warn-soft py-1.5 pr-2 pl-4"
-    >
-      <p className="min-w-0 flex-1">
-        <span className="font-medium">The outcome of {plural(count, 'message')} is unknown.</span>{' '}
-        <span className="text-muted">Recovering asks the agents, and sends nothing again.</span>
-      </p>
+    <ProblemView warning problem={problem}>
       <RecoverButton onStart={() => setDismissed(true)} />
       <Button small onClick={show}>
         Review
       </Button>
       <IconButton small label="Not now" icon={X} onClick={() => setDismissed(true)} />
-    </section>
+    </ProblemView>
   );
 }
 

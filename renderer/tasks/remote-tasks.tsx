@@ -117,7 +117,13 @@ export function RemoteTasks({ agentId, endpoint }: { agentId: string; endpoint: 
       <form className="flex shrink-0 flex-wrap items-end gap-2 border-b px-3 py-2" onSubmit={submit}>
         {canList && (
           <>
-            <Select className="w-36" label="State" options={stateOptions} value={state} onChange={setState} />
+            <Select<TaskState | ''>
+              className="w-36"
+              label="State"
+              options={stateOptions}
+              value={state}
+              onChange={setState}
+            />
             <TextField
               className="w-44"
               label="Context id"

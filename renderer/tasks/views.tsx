@@ -32,7 +32,7 @@ export function TasksTab({ agent: { id, endpoint, endpointProblem } }: { agent: 
   return (
     <>
       <Toolbar>
-        <Segmented label="Which tasks" items={sources} value={source} onChange={setSource} />
+        <Segmented label="Which tasks" items={sources} value={source} onChange={(id) => setSource(id)} />
       </Toolbar>
       {source === 'known' ? <KnownTasks key={id} agentId={id} empty={none} /> : remote}
     </>
@@ -65,7 +65,7 @@ export function TasksPage() {
           </>
         ) : null}
       </div>
-      <Tabs label="Tasks" items={views} value={view} onChange={setView}>
+      <Tabs label="Tasks" items={views} value={view} onChange={(id) => setView(id)}>
         {view === 'unfinished' ? <KnownTasks empty={none} /> : <Receiver />}
       </Tabs>
     </>
