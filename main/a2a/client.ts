@@ -35,6 +35,8 @@ export interface Target extends Pick<NetRequest, 'secrets' | 'network'> {
   agentId?: string;
   endpoint: Endpoint;
   silenceMs: number;
+  /** Whether the card has a security scheme. Absent when there is no card. */
+  declaresAuth?: boolean;
   /** 32 hex digits, for calls that belong together. Without one, each call has a trace of its own. */
   traceId?: string;
 }
@@ -158,8 +160,8 @@ export class A2AClient {
     { fold, turnId, once, signal, confidential, onExchange, onProgress }: CallOptions,
   ): Promise<CallResult> {
     const target = await renewed(given, false);
-    const { agentId, endpoint, credentials, secrets, network, silenceMs } = target;
-    const reader = new ReplyReader({ endpoint, operation, requestId }, fold);
+    const { agentId, endpoint, credentials, secrets, network, silenceMs, declaresAuth } = target;
+    const reader = new ReplyReader({ endpoint, operation, requestId, declaresAuth }, fold);
     const { findings } = reader;
     findings.push(...omissions(endpoint, operation));
     const readKind = once ? 'guess' : 'read';

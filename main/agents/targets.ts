@@ -48,7 +48,7 @@ export class Targets {
     const { endpoint: override } = overrides;
     await this.demo.ensureRunning(agentId);
     const agent = this.agents.load(agentId);
-    const { record, card, fetch } = agent;
+    const { record, card, document, fetch } = agent;
     const settings = { ...record.settings, ...overrides.settings };
     const choice = override ? { endpoint: override, manual: true } : settings.choice;
     const { endpoint: chosen, endpointProblem, notices } = chooseEndpoint(card, choice, fetch?.url);
@@ -82,6 +82,7 @@ export class Targets {
       agentId,
       card,
       notices,
+      declaresAuth: document && card.securitySchemes.length > 0,
       targetAgentId,
       traceId: overrides.traceId ?? newTraceId(),
       shownEndpoint: endpoint,

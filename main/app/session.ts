@@ -17,6 +17,7 @@ export interface HostParts {
   /** Opened in place of the one that was used last, and created if it does not exist. */
   workspacePath?: string;
   keychain?: Keychain;
+  now?(): number;
   pickPath?(purpose: 'create' | 'open' | 'saveCopy'): Promise<string | null>;
   openLink(url: string): Promise<void>;
   /** Answers as Electron's `session.resolveProxy` does. */
@@ -75,13 +76,14 @@ export class Session {
   }
 
   private start(workspace: Workspace): Services {
-    const { preferences } = this.parts;
+    const { preferences, now } = this.parts;
     const others = preferences.get('recent').filter((path) => path !== workspace.path);
     preferences.set('recent', [workspace.path, ...others].slice(0, keptRecent));
     return createServices({
       workspace,
       keychain: this.keychain,
       network: this.network,
+      now,
       emit: this.events.emit,
     });
   }

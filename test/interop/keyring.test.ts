@@ -1,0 +1,72 @@
+import { execFile, spawnSync } from 'node:child_process';
+import { join } from 'node:path';
+import { promisify } from 'node:util';
+import { afterEach, expect, it } from 'vitest';
+import { closeServers } from '../support/agents';
+import { bytesOnDisk, tempDir } from '../support/app';
+import { securedBy, startSecuredAgent } from '../support/secured';
+
+afterEach(closeServers);
+
+const cli = join(import.meta.dirname, '../../out/main/cli.js');
+const hasKeyring = ['dbus-run-session', 'gnome-keyring-daemon'].every(
+  (name) => !spawnSync(name, ['--version']).error,
+);
+const token = `long-token-${'0123456789'.repeat(900)}`;
+
+/** A home of its own, and no way to the session bus of whoever runs the tests. */
+function machine() {
+  const home = tempDir();
+  const env = { PATH: process.env.PATH, HOME: home, XDG_RUNTIME_DIR: home, TOKEN: token };
+  const command = (args) => [
+    process.execPath,
+    cli,
+    ...args,
+    '--workspace',
+    join(home, 'team.loupe'),
+    '--json',
+  ];
+  const run = async ([file, ...args]: string[], more = {}) =>
+    JSON.parse(
+      (await promisify(execFile)(file, args, { env: { ...env, ...more } }).catch((error) => error)).stdout,
+    );
+  const unlock = 'printf test | gnome-keyring-daemon --unlock --components=secrets >/dev/null && exec "$@"';
+  return {
+    home,
+    /** Each run has a new bus and a new daemon, as after a restart. */
+    withKeyring: (...args) => run(['dbus-run-session', '--', 'sh', '-c', unlock, 'sh', ...command(args)]),
+    without: (...args) => run(command(args), { DBUS_SESSION_BUS_ADDRESS: `unix:path=${home}/no-bus` }),
+  };
+}
+
+it.skipIf(!hasKeyring)(
+  'keeps a long token in gnome-keyring across restarts, until it is cleared',
+  async () => {
+    const agent = await startSecuredAgent(securedBy([['bearer']]));
+    const { home, withKeyring, without } = machine();
+    const { saved } = await withKeyring('auth', 'set', agent.url, '--auth', 'bearer=env:TOKEN');
+    expect(saved).toEqual([{ slot: 'scheme:bearer', missing: false, origins: [agent.url] }]);
+
+    expect((await withKeyring('send', 'Test agent', 'hello')).text).toBe('Done.');
+    expect(agent.calls()[0].headers.authorization).toBe(`Bearer ${token}`);
+    expect(bytesOnDisk(home)).not.toContain('long-token');
+    expect((await without('auth', 'show', 'Test agent')).saved[0].missing).toBe(true);
+
+    await withKeyring('auth', 'clear', 'Test agent');
+    await withKeyring('send', 'Test agent', 'hello');
+    expect(agent.calls()[1].headers.authorization).toBeUndefined();
+  },
+);
+
+it.skipIf(process.platform !== 'linux')(
+  'says that there is no keychain, writes no secret, and still sends',
+  async () => {
+    const agent = await startSecuredAgent(securedBy([['bearer']]));
+    const { home, without } = machine();
+    expect((await without('auth', 'set', agent.url, '--auth', 'bearer=env:TOKEN')).error.code).toBe(
+      'keychain',
+    );
+    expect((await without('send', 'Test agent', 'hello', '--auth', 'bearer=env:TOKEN')).text).toBe('Done.');
+    expect(bytesOnDisk(home)).not.toContain('long-token');
+  },
+);
