@@ -34,7 +34,7 @@ const notYetVerified: Finding = {
   fix: 'Verify its signature.',
 };
 
-function jsonOf(document: CardDocument | undefined): JsonObject {
+export function jsonOf(document: CardDocument | undefined): JsonObject {
   return document?.parsed.ok ? document.parsed.json : {};
 }
 

@@ -11,7 +11,7 @@ import type { Endpoint } from '#shared/a2a/protocol';
 import type { AgentSettings, AgentSource, Attempt, Candidate, Reachability } from '#shared/api/agents';
 import { limits } from '#shared/limits';
 import { Failure, fail, type Problem, toProblem } from '#shared/problem';
-import { type Agents, cardOf, checkEndpoint, findingsOf } from './agents';
+import { type Agents, cardOf, checkEndpoint, findingsOf, jsonOf } from './agents';
 import { cardFetchOptions, readAddress, typedSecrets } from './card-access';
 import { factsOf, findSaved } from './identity';
 
@@ -43,6 +43,12 @@ export interface LookupOptions {
 }
 
 const keptPreviews = 20;
+
+/** A card's words without its JSON punctuation, for the search. */
+function textsIn(value: unknown): string[] {
+  if (typeof value === 'string') return [value];
+  return typeof value === 'object' && value !== null ? Object.values(value).flatMap(textsIn) : [];
+}
 
 /** Brings agents into the workspace, and their cards up to date. */
 export class Intake {
@@ -133,7 +139,7 @@ export class Intake {
       const agentId = store.save(facts, now(), saved?.id);
       if (settings) store.setSettings(agentId, { ...saved?.settings, ...settings });
       const changed = document !== undefined && store.saveCard(agentId, document.bytes, fetch, now());
-      if (changed) workspace.index.indexCard(agentId, document.text);
+      if (changed) workspace.index.indexCard(agentId, textsIn(jsonOf(document)).join(' · '));
       workspace.traffic.assign(
         attempts.flatMap(({ exchangeId }) => exchangeId ?? []),
         agentId,

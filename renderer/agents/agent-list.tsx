@@ -1,6 +1,7 @@
 import { Plus, Search } from 'lucide-react';
 import { useState } from 'react';
 import { useQuery } from '../api/query';
+import { DriftBadge, StaleBadge } from '../card/badges';
 import { CommandItem } from '../shell/commands';
 import { agentInView, showAgent, useNavigation } from '../shell/navigation';
 import { IconButton } from '../ui/button';
@@ -53,7 +54,7 @@ export function AgentList() {
         onSelect={({ id }) => showAgent(id)}
         empty={<p className="flex-1 px-2.5 py-1 text-muted">{filter ? 'No agent matches.' : 'None yet.'}</p>}
       >
-        {({ name, source, reachability }) => (
+        {({ name, source, reachability, drift, refreshedAt }) => (
           <>
             <span className="min-w-0 flex-1" title={name}>
               <span className="block truncate font-medium">{name}</span>
@@ -61,6 +62,7 @@ export function AgentList() {
                 {sourceLabel(source).replace(/^https?:\/\/|\/(\.well-known\/.*)?$/g, '')}
               </span>
             </span>
+            {drift ? <DriftBadge drift={drift} short /> : <StaleBadge agent={{ source, refreshedAt }} />}
             <span className="-order-1 -mt-4">
               <ReachabilityMark reachability={reachability} />
             </span>

@@ -4,6 +4,7 @@ import type { Agent } from '#shared/api/agents';
 import type { Remedy } from '#shared/problem';
 import { call } from '../api/client';
 import { useQuery } from '../api/query';
+import { DriftBadge, StaleBadge } from '../card/badges';
 import { CommandItem, runCommand } from '../shell/commands';
 import type { AgentTab } from '../shell/feature';
 import { showAgent, useNavigation } from '../shell/navigation';
@@ -41,11 +42,20 @@ function Header({ agent }: { agent: Agent }) {
         <span className="max-w-24 shrink-0 truncate text-sm text-muted">{agent.version}</span>
       )}
       <ReachabilityMark labelled reachability={agent.reachability} />
+      <StaleBadge agent={agent} />
+      {agent.drift && (
+        <button type="button" className="flex rounded" onClick={() => showAgent(agent.id, 'versions')}>
+          <DriftBadge drift={agent.drift} />
+        </button>
+      )}
+      {!agent.drift && agent.approvedCardId !== undefined && <Badge tone="ok">Approved</Badge>}
       {agent.settings.skipTlsVerification && <Badge tone="warn">TLS not verified</Badge>}
       <div className="ml-auto flex shrink-0 items-center gap-1">
         <BindingSwitcher agent={agent} />
         {canRefresh(agent) && <RefreshButton agentId={agent.id} />}
         <Menu align="end" trigger={<IconButton label="Agent actions" icon={Ellipsis} />}>
+          <CommandItem id="agent.editCard" />
+          <CommandItem id="agent.report" />
           <CommandItem id="agent.rename" />
           <CommandItem id="agent.remove" />
         </Menu>

@@ -3,7 +3,7 @@ import type { ReactNode } from 'react';
 import { protocolLabel } from '#shared/a2a/protocol';
 import type { Agent } from '#shared/api/agents';
 import type { Capabilities, Extension } from '#shared/card/model';
-import { plural } from '#shared/format';
+import type { Finding } from '#shared/finding';
 import { sourceLabel } from '../agents/actions';
 import { InterfaceNotes } from '../agents/binding-switcher';
 import { isSameEndpoint } from '../agents/endpoints';
@@ -14,7 +14,9 @@ import { Capped, Facts, Link, Page, Section } from '../ui/layout';
 import { ProblemView } from '../ui/problem';
 import { formatTime } from '../ui/time';
 import { describeRequirements, SchemeView } from './security';
+import { SignatureSection } from './signature';
 import { SkillView } from './skill';
+import { WaiverButton } from './waiver';
 
 function ListSection<Item>({
   title,
@@ -75,7 +77,7 @@ function ExtensionView({ extension: { uri, required, description, params } }: { 
 
 function Overview({ agent }: { agent: Agent }) {
   const { card } = agent;
-  const { provider, documentationUrl, inputModes, outputModes, signatureCount } = card;
+  const { provider, documentationUrl, inputModes, outputModes } = card;
   return (
     <Facts
       rows={[
@@ -95,7 +97,6 @@ function Overview({ agent }: { agent: Agent }) {
         ['Input modes', inputModes.length > 0 && <Badges key="input" names={inputModes} />],
         ['Output modes', outputModes.length > 0 && <Badges key="output" names={outputModes} />],
         ['Credentials', describeRequirements(card.security) || 'None required'],
-        ['Signed', signatureCount > 0 && `${plural(signatureCount, 'signature')}, not verified`],
         ['Source', sourceLabel(agent.source)],
         ['Last read', formatTime(agent.refreshedAt)],
       ]}
@@ -105,8 +106,10 @@ function Overview({ agent }: { agent: Agent }) {
 
 export function CardSummary({ agent, onLocate }: { agent: Agent; onLocate(pointer: string): void }) {
   const { card, findings, refreshProblem } = agent;
-  const faults = findings.filter(({ level }) => level !== 'info');
-  const notes = findings.filter(({ level }) => level === 'info');
+  const faults = findings.filter(({ level, waived }) => level !== 'info' && !waived);
+  const notes = findings.filter(({ level, waived }) => level === 'info' && !waived);
+  const waived = findings.filter((finding) => finding.waived);
+  const listed = { onLocate, action: (finding: Finding) => <WaiverButton agent={agent} finding={finding} /> };
   return (
     <Page label="Card">
       {refreshProblem && (
@@ -125,8 +128,12 @@ export function CardSummary({ agent, onLocate }: { agent: Agent; onLocate(pointe
         <Overview agent={agent} />
       </div>
       <Section title="Findings" count={faults.length}>
-        <Findings findings={faults} onLocate={onLocate} />
+        <Findings findings={faults} {...listed} />
       </Section>
+      <Section title="Waived" count={waived.length}>
+        <Findings findings={waived} {...listed} />
+      </Section>
+      <SignatureSection agent={agent} />
       <ListSection title="Skills" items={card.skills}>
         {(skill) => <SkillView agentId={agent.id} skill={skill} />}
       </ListSection>
@@ -151,7 +158,7 @@ export function CardSummary({ agent, onLocate }: { agent: Agent; onLocate(pointe
       )}
       {card.metadata && <JsonBlock label="Metadata" value={card.metadata} />}
       <Section title="Notes" count={notes.length}>
-        <Findings findings={notes} onLocate={onLocate} />
+        <Findings findings={notes} {...listed} />
       </Section>
     </Page>
   );

@@ -1,18 +1,12 @@
 import { defaultKeymap, history, historyKeymap } from '@codemirror/commands';
-import { json } from '@codemirror/lang-json';
-import { foldGutter, HighlightStyle, syntaxHighlighting } from '@codemirror/language';
+import { foldGutter } from '@codemirror/language';
+import { type Diagnostic, setDiagnostics } from '@codemirror/lint';
 import { searchKeymap } from '@codemirror/search';
-import { Compartment, EditorState, type Extension } from '@codemirror/state';
-import {
-  Decoration,
-  EditorView,
-  keymap,
-  lineNumbers,
-  placeholder as showPlaceholder,
-} from '@codemirror/view';
-import { tags } from '@lezer/highlight';
+import { EditorState, type Extension } from '@codemirror/state';
+import { EditorView, keymap, lineNumbers, placeholder as showPlaceholder } from '@codemirror/view';
 import { useEffect, useEffectEvent, useRef, useState } from 'react';
-import { locate } from './json-pointer';
+import type { Finding } from '#shared/finding';
+import { jsonColours, marks, reveal, theme } from './code-look';
 
 export interface CodeProps {
   label: string;
@@ -21,56 +15,36 @@ export interface CodeProps {
   plain?: boolean;
   /** A place to mark and scroll to. A new object scrolls to it again. */
   highlight?: { pointer: string };
+  /** Underlined where they stand. An editor that has them also has line numbers. */
+  findings?: Finding[];
   placeholder?: string;
   autoFocus?: boolean;
   /** Makes it an editor. */
   onChange?(text: string): void;
 }
 
-const colours = HighlightStyle.define([
-  { tag: tags.propertyName, class: 'json-key' },
-  { tag: tags.string, class: 'json-string' },
-  { tag: [tags.number, tags.bool, tags.null], class: 'json-literal' },
-]);
+/** Underlines the name or the value that starts where the finding does. */
+function toDiagnostic({ doc }: EditorState, finding: Finding): Diagnostic {
+  const line = doc.line(Math.min(finding.line ?? 1, doc.lines));
+  const from = Math.min(line.from + (finding.column ?? 1) - 1, line.to);
+  const [token = ''] = /^("[^"]*"|\w+|.)/.exec(doc.sliceString(from, Math.min(from + 200, line.to))) ?? [];
+  return {
+    from,
+    to: from + token.length,
+    severity: finding.level,
+    message: finding.message,
+    source: finding.rule,
+  };
+}
 
-const theme = EditorView.theme({
-  '&': { flex: 1, minHeight: 0, minWidth: 0 },
-  '&.cm-focused': { outline: 'none' },
-  '.cm-scroller': { fontFamily: 'inherit', lineHeight: '18px', flex: 1 },
-  '.cm-content': { padding: '6px 0', caretColor: 'var(--color-fg)' },
-  '.cm-line': { padding: '0 8px' },
-  '.cm-gutters': { background: 'none', border: 'none', color: 'var(--color-muted)', paddingLeft: '4px' },
-  '.cm-foldGutter span': { opacity: 0 },
-  '.cm-gutters:hover .cm-foldGutter span': { opacity: 1 },
-  '.cm-placeholder': { color: 'var(--color-muted)' },
-  '.cm-foldPlaceholder': { background: 'var(--color-active)', border: 'none', color: 'inherit' },
-  '.cm-panels': {
-    background: 'var(--color-canvas)',
-    color: 'inherit',
-    borderColor: 'var(--color-line)',
-    fontFamily: 'var(--font-sans)',
-  },
-  '.cm-textfield, .cm-button': {
-    background: 'var(--color-surface)',
-    border: '1px solid var(--color-edge)',
-    borderRadius: '4px',
-    fontSize: 'inherit',
-  },
-  '.cm-searchMatch, .cm-located': {
-    background: 'var(--color-warn-soft)',
-    boxShadow: '0 0 0 2px var(--color-warn-soft)',
-  },
-  '.cm-located': { borderBottom: '1px solid var(--color-warn)' },
-});
-
-const marks = new Compartment();
-const located = Decoration.mark({ class: 'cm-located' });
+const mostUnderlined = 500;
 
 export default function CodeMirror({
   label,
   text,
   plain,
   highlight,
+  findings,
   placeholder = '',
   autoFocus,
   onChange,
@@ -78,6 +52,7 @@ export default function CodeMirror({
   const parent = useRef<HTMLDivElement>(null);
   const [view, setView] = useState<EditorView>();
   const editable = onChange !== undefined;
+  const numbered = !editable || findings !== undefined;
   const changed = useEffectEvent((next: string) => onChange?.(next));
   const currentText = useEffectEvent(() => text);
 
@@ -87,15 +62,15 @@ export default function CodeMirror({
       showPlaceholder(placeholder),
       EditorView.updateListener.of((update) => update.docChanged && changed(update.state.doc.toString())),
     ];
-    const reading: Extension = [EditorState.readOnly.of(true), lineNumbers(), foldGutter()];
     const created = new EditorView({
       parent: parent.current ?? undefined,
       doc: currentText(),
       extensions: [
         theme,
         marks.of([]),
-        plain ? [] : [json(), syntaxHighlighting(colours)],
-        editable ? editing : reading,
+        plain ? [] : jsonColours,
+        editable ? editing : EditorState.readOnly.of(true),
+        numbered ? [lineNumbers(), foldGutter()] : [],
         // Mod+Enter belongs to the window.
         keymap.of([
           ...defaultKeymap.filter(({ key }) => key !== 'Mod-Enter'),
@@ -109,23 +84,21 @@ export default function CodeMirror({
     if (autoFocus) created.focus();
     setView(created);
     return () => created.destroy();
-  }, [label, plain, editable, placeholder, autoFocus]);
+  }, [label, plain, editable, numbered, placeholder, autoFocus]);
 
   useEffect(() => {
     if (!view) return;
     if (view.state.doc.toString() !== text) {
       view.dispatch({ changes: { from: 0, to: view.state.doc.length, insert: text } });
     }
-    // The editor's own text, in which a CRLF counts as one character.
-    const place = highlight && locate(view.state.doc.toString(), highlight.pointer);
-    const effects = place
-      ? [
-          marks.reconfigure(EditorView.decorations.of(Decoration.set(located.range(place.from, place.to)))),
-          EditorView.scrollIntoView(place.from, { y: 'center' }),
-        ]
-      : [marks.reconfigure([])];
-    view.dispatch({ effects });
+    reveal(view, highlight?.pointer);
   }, [view, text, highlight]);
+
+  useEffect(() => {
+    if (!view || !findings) return;
+    const diagnostics = findings.slice(0, mostUnderlined).map((finding) => toDiagnostic(view.state, finding));
+    view.dispatch(setDiagnostics(view.state, diagnostics));
+  }, [view, findings]);
 
   return <div ref={parent} className="wire flex min-h-0 flex-1" />;
 }

@@ -2,9 +2,23 @@ import clsx from 'clsx';
 import { lazy, Suspense, useMemo, useState } from 'react';
 import { Button, CopyButton } from './button';
 import type { CodeProps } from './code-mirror';
+import type { MergeProps } from './merge-view';
 import { Pending } from './states';
 
 const CodeMirror = lazy(() => import('./code-mirror'));
+
+const MergeView = lazy(() => import('./merge-view'));
+
+/** Two JSON texts side by side, with their differences marked. */
+export function CodeDiff(props: MergeProps) {
+  return (
+    <div className="flex min-h-0 flex-1 flex-col bg-sunken">
+      <Suspense fallback={<Pending />}>
+        <MergeView {...props} />
+      </Suspense>
+    </div>
+  );
+}
 
 /** JSON or other wire text, which fills its pane. */
 export function CodeView(props: CodeProps) {

@@ -3,7 +3,11 @@ import { formatBytes } from '#shared/format';
 import { fail } from '#shared/problem';
 import { safeFileName } from './file-name';
 
-export function pickFiles(options: { accept?: string; multiple?: boolean }): Promise<File[]> {
+export function pickFiles(options: {
+  accept?: string;
+  multiple?: boolean;
+  webkitdirectory?: boolean;
+}): Promise<File[]> {
   const input = Object.assign(document.createElement('input'), { type: 'file', ...options });
   return new Promise((resolve) => {
     input.onchange = () => resolve([...(input.files ?? [])]);

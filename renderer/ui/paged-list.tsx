@@ -20,6 +20,8 @@ interface Props<Item> {
   rowHeight: number;
   isSelected(item: Item): boolean;
   onSelect(item: Item): void;
+  /** For a click or Enter, where that does more than the arrow keys do. */
+  onOpen?(item: Item): void;
   /** A row to scroll into view. */
   reveal?: number;
   empty: ReactNode;
@@ -42,6 +44,7 @@ function Rows<Item>({
   rowHeight,
   isSelected,
   onSelect,
+  onOpen = onSelect,
   reveal,
   rowClassName,
   children,
@@ -81,6 +84,8 @@ function Rows<Item>({
   }, [target, page, offset, onSelect]);
 
   function move(event: KeyboardEvent) {
+    const chosen = page.items[found];
+    if (event.key === 'Enter' && chosen) onOpen(chosen);
     const from = selected ?? (virtualizer.range?.startIndex ?? 0) - 1;
     const moves: Record<string, number> = {
       ArrowDown: from + 1,
@@ -124,7 +129,7 @@ function Rows<Item>({
               aria-selected={index === selected}
               aria-posinset={index + 1}
               aria-setsize={page.total}
-              onClick={() => onSelect(item)}
+              onClick={() => onOpen(item)}
               style={{ top: start, height: rowHeight }}
               className={clsx(
                 'absolute inset-x-0 flex items-center gap-2.5 px-3 select-none hover:bg-hover',

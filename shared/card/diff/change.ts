@@ -8,8 +8,9 @@ export const impacts = ['breaking', 'security', 'compatible', 'cosmetic'] as con
 export type Impact = (typeof impacts)[number];
 
 export interface CardChange {
-  /** Into the newer card, or into the older one for something that was removed. */
+  /** Into the newer card, unless `side` says the older. */
   pointer: string;
+  side?: 'before';
   impact: Impact;
   message: string;
 }
@@ -22,6 +23,11 @@ export interface Side {
 
 export function change(impact: Impact, pointer: string, message: string): CardChange {
   return { pointer, impact, message };
+}
+
+/** The loss of something that only the older card can point to. */
+export function removal(impact: Impact, pointer: string, message: string): CardChange {
+  return { pointer, impact, message, side: 'before' };
 }
 
 /** JSON in which the order of keys makes no difference. */

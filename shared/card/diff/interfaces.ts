@@ -2,7 +2,7 @@ import { protocolLabel } from '../../a2a/protocol';
 import { parseUrl } from '../../url';
 import type { Card, CardInterface } from '../model';
 import { interfaceKey } from '../read-interfaces';
-import { type CardChange, change, match, originOf } from './change';
+import { type CardChange, change, match, originOf, removal } from './change';
 
 export function diffInterfaces(before: Card, after: Card): CardChange[] {
   const [older, newer] = [callable(before), callable(after)];
@@ -20,7 +20,7 @@ export function diffInterfaces(before: Card, after: Card): CardChange[] {
       ),
     ),
     ...retargeted.removed.map((was) =>
-      change('breaking', was.pointer, `The ${protocolLabel(was)} interface at ${was.url} was removed.`),
+      removal('breaking', was.pointer, `The ${protocolLabel(was)} interface at ${was.url} was removed.`),
     ),
     ...retargeted.added.map((is) => {
       const added = `A ${protocolLabel(is)} interface was added at ${is.url}`;

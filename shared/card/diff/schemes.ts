@@ -9,6 +9,7 @@ import {
   change,
   match,
   missingFrom,
+  removal,
   type Side,
   stableJson,
   valueChange,
@@ -67,7 +68,7 @@ export function diffSchemes(
   return [
     ...changes,
     ...removed.map(({ name, pointer }) =>
-      change('security', pointer, `The security scheme ${quote(name)} was removed.`),
+      removal('security', pointer, `The security scheme ${quote(name)} was removed.`),
     ),
     ...added.map(({ name, pointer }) =>
       change('compatible', pointer, `The security scheme ${quote(name)} was added.`),

@@ -1,14 +1,25 @@
 import type { Skill } from '../model';
 import { valueAt } from '../pointer';
 import { quote } from '../spelling';
-import { type CardChange, change, match, missingFrom, type Side, stableJson, valueChange } from './change';
+import {
+  type CardChange,
+  change,
+  match,
+  missingFrom,
+  removal,
+  type Side,
+  stableJson,
+  valueChange,
+} from './change';
 import { diffSkillRemainder } from './remainder';
 import { diffRequirements, type SchemeNames } from './requirements';
 
 export function diffSkills(before: Side, after: Side, names: SchemeNames): CardChange[] {
   const { kept, removed, added } = match(inPairingOrder(before), inPairingOrder(after), (skill) => skill.id);
   return [
-    ...removed.map((skill) => change('breaking', skill.pointer, `The skill ${quote(skill.id)} was removed.`)),
+    ...removed.map((skill) =>
+      removal('breaking', skill.pointer, `The skill ${quote(skill.id)} was removed.`),
+    ),
     ...added.map((skill) => change('compatible', skill.pointer, `The skill ${quote(skill.id)} was added.`)),
     ...kept.flatMap(([was, is]) => diffSkill(was, is, before, after, names)),
   ];

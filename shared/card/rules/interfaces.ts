@@ -9,15 +9,15 @@ import { field, keyOf, quote } from '../spelling';
 import type { Fault, Rule, Subject } from './rule';
 import { shapeFaultsOf } from './structure';
 
-/** Cards repeat one URL for each binding and version, and a wrong URL is still one cause. */
+/** Cards repeat one URL or origin for each binding and version, and a wrong one is still one cause. */
 function eachAddress(
   subject: Subject,
   judge: (entry: ListedInterface, address?: URL) => Omit<Fault, 'path'> | undefined,
 ): Fault[] {
   const faults = new Map<string, Fault>();
   for (const { entry, address } of subject.interfaces) {
-    const fault = faults.has(entry.url) ? undefined : judge(entry, address);
-    if (fault) faults.set(entry.url, { path: entry.path, ...fault });
+    const fault = judge(entry, address);
+    if (fault && !faults.has(fault.message)) faults.set(fault.message, { path: entry.path, ...fault });
   }
   return [...faults.values()];
 }
