@@ -12,7 +12,7 @@ import type { AgentSettings, AgentSource, Attempt, Candidate, Reachability } fro
 import { limits } from '#shared/limits';
 import { Failure, fail, type Problem, toProblem } from '#shared/problem';
 import { type Agents, cardOf, checkEndpoint, findingsOf, jsonOf } from './agents';
-import { cardFetchOptions, readAddress, typedSecrets } from './card-access';
+import { cardAccess, readAddress, typedSecrets } from './card-access';
 import { factsOf, findSaved } from './identity';
 
 /** An agent that has been found, with all that saving it takes. */
@@ -63,7 +63,7 @@ export class Intake {
     text: string,
     { cardHeaders, settings, signal, onAttempt }: LookupOptions = {},
   ): Promise<Lookup> {
-    const { net, secrets, workspace } = this.context;
+    const { net, workspace } = this.context;
     const address = readAddress(text, cardHeaders);
     const { attempts, found, problem } = await discover(net, address.url, {
       otherScheme: address.otherScheme,
@@ -72,8 +72,8 @@ export class Intake {
         const typed = typedSecrets(address, url.origin);
         const masked = new Redactor(secretValues(typed)).text(url.href);
         const [saved] = workspace.agents.at(locationOf(new URL(masked)));
-        const all = [...typed, ...(saved ? await secrets.of(saved) : [])];
-        return { ...cardFetchOptions(url.origin, all, { ...saved?.settings, ...settings }), signal };
+        const agent = saved && this.agents.load(saved.id);
+        return { ...(await cardAccess(this.context, url.origin, agent, { typed, own: settings })), signal };
       },
     });
     const arrival = found && {
@@ -181,11 +181,12 @@ export class Intake {
   }
 
   private async fetchAgain(agentId: string, address: string, signal?: AbortSignal): Promise<Arrival> {
-    const { record, document, fetch } = this.agents.load(agentId);
+    const agent = this.agents.load(agentId);
+    const { record, document, fetch } = agent;
     const secrets = await this.context.secrets.of(record);
     const { origin } = new URL(address);
     const url = new URL(new Redactor(secretValues(secrets, origin)).reveal(address));
-    const options = { ...cardFetchOptions(origin, secrets, record.settings), agentId, signal };
+    const options = { ...(await cardAccess(this.context, origin, agent)), agentId, signal };
     const cached = document && { bytes: document.bytes, fetch };
 
     const { found, problem } = await discover(this.context.net, url, {
