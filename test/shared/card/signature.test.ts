@@ -1,6 +1,7 @@
 import { AgentCard, generateAgentCardSignature } from '@a2a-js/sdk';
 import canonicalize from 'canonicalize';
 import { exportJWK, exportPKCS8, exportSPKI, FlattenedSign, generateKeyPair } from 'jose';
+import forge from 'node-forge';
 import { describe, expect, test } from 'vitest';
 import { verifyCard } from '#shared/card/signature';
 import { payloadsOf } from '#shared/card/signature-forms';
@@ -92,6 +93,20 @@ describe('keys', () => {
     for (const text of [`\uFEFF${set}`, `\uFEFF${pem}`, JSON.stringify(await exportJWK(pair.privateKey))]) {
       expect((await verifyCard(await sign(card10()), { keys: [text] })).outcome).toBe('verified');
     }
+  });
+
+  test('may be a PEM certificate', async () => {
+    const rsa = await generateKeyPair('RS256', { extractable: true });
+    const certificate = forge.pki.createCertificate();
+    certificate.publicKey = forge.pki.publicKeyFromPem(await exportSPKI(rsa.publicKey));
+    certificate.setSubject([{ name: 'commonName', value: 'agent.example.com' }]);
+    certificate.setIssuer(certificate.subject.attributes);
+    certificate.sign(forge.pki.privateKeyFromPem(await exportPKCS8(rsa.privateKey)));
+    const options = { keys: [forge.pki.certificateToPem(certificate)] };
+
+    const card = await sign(card10(), { key: rsa.privateKey, alg: 'RS256' });
+    expect(await verifyCard(card, options)).toMatchObject({ outcome: 'verified', provesIdentity: true });
+    expect((await verifyCard({ ...card, name: 'Other' }, options)).outcome).toBe('failed');
   });
 
   test('that cannot be read are refused with the cause', async () => {

@@ -1,0 +1,86 @@
+import fc from 'fast-check';
+import { XMLParser, XMLValidator } from 'fast-xml-parser';
+import { expect, test } from 'vitest';
+import { toHtml } from '#main/checks/report/html';
+import { toJson } from '#main/checks/report/json';
+import { toJunit } from '#main/checks/report/junit';
+import { toSarif } from '#main/checks/report/sarif';
+
+const reportOf = (results, failOn = 'error') => ({
+  title: 'Checks',
+  createdAt: 0,
+  failOn,
+  rules: [],
+  results,
+});
+const finding = (level, more = {}) => ({ rule: `a-${level}`, level, message: 'Wrong.', ...more });
+const parseXml = (xml) => new XMLParser({ ignoreAttributes: false, attributeNamePrefix: '' }).parse(xml);
+
+const mixed = [
+  { target: 'clean.json', findings: [], drift: [{ impact: 'breaking', pointer: '', message: 'Gone.' }] },
+  {
+    target: 'my cards/a#1.json',
+    findings: [finding('warning', { line: 3, column: 5 }), finding('error', { waived: 'Known' })],
+  },
+  { target: 'dead.example', findings: [], error: { code: 'refused', message: 'Refused.' } },
+  {
+    target: 'probed',
+    findings: [],
+    checks: [
+      {
+        rule: 'get-task',
+        outcome: 'fail',
+        reason: 'Lost.',
+        evidence: [{ title: 'Reply', text: 'HTTP 500' }],
+      },
+      { rule: 'push-config', outcome: 'skipped', reason: 'Not offered.' },
+    ],
+  },
+];
+
+test('every format gives the same verdict, in which waivers and drift fail nothing', () => {
+  const report = reportOf(mixed);
+  expect(toJson(report).results.map(({ ok }) => ok)).toEqual([true, true, false, false]);
+  expect(parseXml(toJunit(report)).testsuites).toMatchObject({
+    tests: '6',
+    failures: '1',
+    errors: '1',
+    skipped: '2',
+  });
+  const failing = toSarif(report).runs[0].results.filter(
+    ({ level, suppressions }) => level === 'error' && !suppressions,
+  );
+  expect(failing.map(({ ruleId }) => ruleId)).toEqual(['card-not-read', 'get-task']);
+  expect(toHtml(report)).toMatch(/2 of 4 failed.*HTTP 500.*Gone\..*Reason: Known/s);
+});
+
+test('failing on warnings changes the verdict, and not `ok`', () => {
+  const report = reportOf([mixed[1]], 'warning');
+  expect(toJson(report)).toMatchObject({ passed: false, results: [{ ok: true }] });
+  expect(parseXml(toJunit(report)).testsuites.failures).toBe('1');
+});
+
+test('SARIF places a finding by a relative URI, and declares its rule', () => {
+  const [run] = toSarif(reportOf([mixed[1]])).runs;
+  expect(run.results[0].locations[0].physicalLocation).toEqual({
+    artifactLocation: { uri: 'my%20cards/a%231.json' },
+    region: { startLine: 3, startColumn: 5 },
+  });
+  expect(run.tool.driver.rules.map(({ id }) => id)).toEqual(['a-warning', 'a-error']);
+});
+
+test('any text stays text in HTML and XML', () => {
+  const withText = (text) =>
+    reportOf([
+      { target: text, name: text, findings: [finding('error', { message: text, fix: text, pointer: text })] },
+    ]);
+  const tags = (html) => html.match(/<[^>]*>/g);
+  const unit = fc.constantFrom('<b>', '"', "'", '&', ']]>', '\0', '\x1b', '\ud800', '\uffff', '😀', 'a');
+  const property = fc.property(fc.string({ unit, minLength: 1 }), (text) => {
+    const xml = toJunit(withText(text));
+    expect(XMLValidator.validate(xml)).toBe(true);
+    expect(xml.replaceAll('\n', '')).not.toMatch(/[\p{Cc}\p{Surrogate}\uffff]/u);
+    expect(tags(toHtml(withText(text)))).toEqual(tags(toHtml(withText('plain'))));
+  });
+  fc.assert(property, { seed: 4, numRuns: 100 });
+});
