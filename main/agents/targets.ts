@@ -53,6 +53,7 @@ export class Targets {
     const choice = override ? { endpoint: override, manual: true } : settings.choice;
     const { endpoint: chosen, endpointProblem, notices } = chooseEndpoint(card, choice, fetch?.url);
     if (!chosen) throw new Failure(endpointProblem ?? toProblem('The agent has no endpoint.'));
+    for (const { message } of notices) overrides.warn?.(message);
     const { endpoint, targetAgentId }: Route =
       'registryId' in record.source
         ? await (await this.context.nacos()).route(agentId, chosen, overrides)

@@ -23,7 +23,7 @@ interface SignInRequest extends Binding {
   present?(prompt: SignInPrompt): void;
 }
 
-export function originOf(address: string): string {
+function originOf(address: string): string {
   return parseAddress(address)?.origin ?? fail('invalid-input', `"${address}" is not a web address.`);
 }
 

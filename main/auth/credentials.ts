@@ -17,7 +17,7 @@ export interface CredentialOverrides {
   headers?: Record<string, string>;
   /** Leaves out every saved credential. */
   anonymous?: boolean;
-  /** Hears of a credential that is about to travel in clear. */
+  /** Hears what the user should know before the call, such as that a credential will travel in clear. */
   warn?(message: string): void;
 }
 

@@ -99,8 +99,9 @@ async function authOf(
   const { card } = services.agents.load(agentId);
   const flow = 'clientCredentials';
   const scheme =
-    card.securitySchemes.find((each) => each.name in values && signInFlows(each).includes(flow)) ??
-    fail('invalid-input', '--client-id goes with --auth for a scheme that offers client credentials.');
+    card.securitySchemes.find(
+      (each) => Object.hasOwn(values, each.name) && signInFlows(each).includes(flow),
+    ) ?? fail('invalid-input', '--client-id goes with --auth for a scheme that offers client credentials.');
   for (const warning of signInAddresses(scheme, flow).map(clearTextWarning))
     if (warning) tell(`warning: ${warning}`);
   const token = await services.use(Auth).obtain({

@@ -4,8 +4,10 @@ import { textsOf } from './texts';
 
 /** Fewer characters than this are not worth delaying a frame for. They are all that can get through. */
 const shortestHeld = 4;
+/** With this many, or with most of a secret, it is no coincidence, and nothing waits for the rest. */
+const shortestCertain = 16;
 /** How many other texts and batches may come between two pieces, as progress notes and keep-alives do. */
-const patience = 8;
+const patience = { doubtful: 8, certain: 256 };
 
 /** The start of a secret, seen at the end of a text. The pieces are views into the batches. */
 interface Lead {
@@ -16,8 +18,20 @@ interface Lead {
   waited: number;
 }
 
-function hide({ pieces }: Lead): void {
-  for (const piece of pieces) piece.fill('*');
+function isCertain({ secret, length }: Lead): boolean {
+  return length >= shortestCertain || (length >= shortestSecret && length * 2 > secret.length);
+}
+
+/** Masks what there is of a lead once it is certain, and drops one that is complete. */
+function settle(lead: Lead): Lead[] {
+  if (!isCertain(lead)) return [lead];
+  for (const piece of lead.pieces) piece.fill('*');
+  return lead.length < lead.secret.length ? [{ ...lead, pieces: [] }] : [];
+}
+
+function wait(lead: Lead): Lead[] {
+  const limit = isCertain(lead) ? patience.certain : patience.doubtful;
+  return lead.waited < limit ? [{ ...lead, waited: lead.waited + 1 }] : [];
 }
 
 /**
@@ -44,18 +58,16 @@ export class SplitSecrets {
   push(batch: Buffer): Buffer[] {
     const number = this.released + this.held.length;
     this.held.push(batch);
-    this.leads = this.leads.filter((lead) => lead.waited++ < patience);
+    this.leads = this.leads.flatMap(wait);
     for (const text of textsOf(this.framing, batch)) {
       const followed = this.leads.flatMap((lead) => this.follow(lead, text));
       this.leads = [...followed, ...this.secrets.flatMap((secret) => this.begin(secret, text, number))];
     }
-    const waiting = this.leads.filter(({ length }) => length >= shortestHeld);
+    const waiting = this.leads.filter((lead) => lead.length >= shortestHeld && !isCertain(lead));
     return this.release(Math.min(number + 1, ...waiting.map(({ firstBatch }) => firstBatch)));
   }
 
-  /** A stream that ends in the middle of a secret has still shown much of it. */
   flush(): Buffer[] {
-    for (const lead of this.leads) if (lead.length >= shortestSecret) hide(lead);
     return this.release(this.released + this.held.length);
   }
 
@@ -72,7 +84,7 @@ export class SplitSecrets {
     for (let at = text.indexOf(first, from); at >= 0; at = text.indexOf(first, at + 1)) {
       const length = text.length - at;
       if (secret.compare(text, at, text.length, 0, length) === 0) {
-        return [{ secret, length, pieces: [text.subarray(at)], firstBatch, waited: 0 }];
+        return settle({ secret, length, pieces: [text.subarray(at)], firstBatch, waited: 0 });
       }
     }
     return [];
@@ -81,12 +93,7 @@ export class SplitSecrets {
   private follow(lead: Lead, text: Buffer): Lead[] {
     const piece = text.subarray(0, lead.secret.length - lead.length);
     const length = lead.length + piece.length;
-    if (!piece.equals(lead.secret.subarray(lead.length, length))) {
-      return lead.waited++ < patience ? [lead] : [];
-    }
-    const longer = { ...lead, length, pieces: [...lead.pieces, piece], waited: 0 };
-    if (length < lead.secret.length) return [longer];
-    hide(longer);
-    return [];
+    if (piece.length === 0 || !piece.equals(lead.secret.subarray(lead.length, length))) return wait(lead);
+    return settle({ ...lead, length, pieces: [...lead.pieces, piece], waited: 0 });
   }
 }

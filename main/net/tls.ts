@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import { readFileSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { isIP, type Socket } from 'node:net';
 import tls, { type DetailedPeerCertificate, type SecureContext, type TLSSocket } from 'node:tls';
 import type { Certificate } from '#shared/api/traffic';
@@ -16,7 +16,7 @@ export const trustsSystemAuthorities = getCACertificates !== undefined;
 function runtimeAuthorities(): string[] {
   if (getCACertificates) return [...getCACertificates('default'), ...getCACertificates('system')];
   const extra = process.env.NODE_EXTRA_CA_CERTS;
-  return [...tls.rootCertificates, ...(extra ? [readFileSync(extra, 'utf8')] : [])];
+  return [...tls.rootCertificates, ...(extra && existsSync(extra) ? [readFileSync(extra, 'utf8')] : [])];
 }
 
 export function identityOptions({ pem, pkcs12, passphrase }: Omit<ClientCertificate, 'origin'>) {

@@ -34,7 +34,7 @@ export function ProxyForm({ status }: { status: NetworkStatus }) {
       <div className="grid grid-cols-2 gap-3">
         <Select
           label="Mode"
-          className="col-span-2 max-w-md"
+          className="col-span-2"
           hint={proxy.mode === 'auto' && automaticChoice(status)}
           value={proxy.mode}
           options={modes}

@@ -10,6 +10,7 @@ export function Requirements({ agent, inForce }: { agent: Agent; inForce?: strin
   const group = useId();
   const { security, securitySchemes } = agent.card;
   if (security.length === 0) return null;
+  const isOpen = security.some((each) => each.length === 0);
   return (
     <Section title="Sign in with" text="Any one of these will do. Every scheme in it must be filled.">
       <div role="radiogroup" aria-label="Sign in with" className="flex flex-col gap-1">
@@ -31,6 +32,9 @@ export function Requirements({ agent, inForce }: { agent: Agent; inForce?: strin
                 />
                 <span>
                   {describeRequirements([alternative])}
+                  {requirement.length === 0 && !isOpen && (
+                    <span className="text-muted">, to see how the agent refuses</span>
+                  )}
                   {undeclared.length > 0 && (
                     <span className="ml-2 text-bad">
                       The card does not declare {undeclared.join(' or ')}.

@@ -99,7 +99,11 @@ export function SignInForm({
         <TextField
           type="password"
           label="Client secret"
-          placeholder={saved?.client?.hasSecret ? 'The saved one' : 'None, for a public client'}
+          placeholder={
+            saved?.client?.hasSecret && saved.client.clientId === client.clientId
+              ? 'The saved one'
+              : 'None, for a public client'
+          }
           value={secret}
           onChange={setSecret}
         />

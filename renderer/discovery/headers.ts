@@ -13,7 +13,7 @@ function rowsOf(form: HeadersForm): Row[] | undefined {
     const rows = form.rows.filter((row) => row.join('').trim() !== '');
     return rows.length > 0 ? rows : undefined;
   }
-  const object = readJsonObject(form.json, 'The text of the card headers');
+  const object = readJsonObject(form.json, 'The text of the headers');
   if (!object) return undefined;
   return Object.entries(object).map(([name, value]) => {
     if (typeof value === 'object')
@@ -28,7 +28,7 @@ export function readHeaders(form: HeadersForm): Record<string, string> | undefin
   const seen = new Set<string>();
   for (const [name] of rows ?? []) {
     if (name === '')
-      fail('invalid-input', 'A card header has a value but no name.', 'Name it, or remove its row.');
+      fail('invalid-input', 'A header has a value but no name.', 'Name it, or remove its row.');
     if (seen.has(name.toLowerCase()))
       fail('invalid-input', `The header ${name} is given twice.`, 'Remove one of them.');
     seen.add(name.toLowerCase());

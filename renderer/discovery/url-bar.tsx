@@ -1,5 +1,7 @@
 import { Globe, KeyRound } from 'lucide-react';
 import type { SyntheticEvent } from 'react';
+import { parseAddress } from '#shared/url';
+import { ClearTextWarning } from '../auth/notices';
 import { Button } from '../ui/button';
 import { Input } from '../ui/field';
 import { useFocusTarget } from '../ui/focus';
@@ -54,6 +56,7 @@ export function UrlBar() {
               title="Card headers"
               text="They go only with fetching the card, never with calls. Their values are kept in the keychain."
             >
+              <ClearTextWarning address={parseAddress(url)?.origin} />
               <HeadersEditor
                 value={headers}
                 onChange={(form) => useDiscovery.setState({ headers: form, headersOrigin: undefined })}

@@ -1,9 +1,10 @@
 import { execFile, spawnSync } from 'node:child_process';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
-import { afterEach, expect, it } from 'vitest';
-import { closeServers } from '../support/agents';
+import { afterEach, expect, it, onTestFinished } from 'vitest';
+import { cardFor, closeServers } from '../support/agents';
 import { bytesOnDisk, tempDir } from '../support/app';
+import { clientSecret, startProvider } from '../support/oidc';
 import { securedBy, startSecuredAgent } from '../support/secured';
 
 afterEach(closeServers);
@@ -17,7 +18,13 @@ const token = `long-token-${'0123456789'.repeat(900)}`;
 /** A home of its own, and no way to the session bus of whoever runs the tests. */
 function machine() {
   const home = tempDir();
-  const env = { PATH: process.env.PATH, HOME: home, XDG_RUNTIME_DIR: home, TOKEN: token };
+  const env = {
+    PATH: process.env.PATH,
+    HOME: home,
+    XDG_RUNTIME_DIR: home,
+    TOKEN: token,
+    SECRET: clientSecret,
+  };
   const command = (args) => [
     process.execPath,
     cli,
@@ -57,6 +64,36 @@ it.skipIf(!hasKeyring)(
     expect(agent.calls()[1].headers.authorization).toBeUndefined();
   },
 );
+
+it.skipIf(!hasKeyring)('signs in once, and calls another origin only after it is allowed', async () => {
+  const provider = await startProvider();
+  onTestFinished(provider.close);
+  const sso = { openIdConnectSecurityScheme: { openIdConnectUrl: provider.discoveryUrl } };
+  const agent = await startSecuredAgent(securedBy([['sso']], { sso }));
+  const other = await startSecuredAgent({}, (_request, reply) => reply.result(cardFor(`${agent.url}/rpc`)));
+  const { withKeyring } = machine();
+  const client = [
+    '--flow',
+    'client',
+    '--client-id',
+    'machine',
+    '--client-secret',
+    'env:SECRET',
+    '--scopes',
+    'read',
+  ];
+  expect((await withKeyring('auth', 'login', agent.url, 'sso', ...client)).saved[0].token.scopes).toEqual([
+    'read',
+  ]);
+
+  const askOther = () => withKeyring('auth', 'card', 'Test agent', '--endpoint', `${other.url}/rpc`);
+  expect((await askOther()).error.hint).toContain(`auth allow TARGET ${other.url}`);
+  await withKeyring('auth', 'allow', 'Test agent', other.url);
+  expect((await askOther()).card.name).toBe('Test agent');
+  expect(other.requests.map(({ headers }) => headers.authorization)).toEqual([
+    `Bearer ${provider.issued[0].access_token}`,
+  ]);
+});
 
 it.skipIf(process.platform !== 'linux')(
   'says that there is no keychain, writes no secret, and still sends',

@@ -36,10 +36,11 @@ it('passes other text on at once, and a false start unchanged', () => {
   expect(joined([...split.push(event(' is a bus')), ...split.flush()])).toBe('QZX-7 is a bus');
 });
 
-it('masks the start of a secret that the stream breaks off in', () => {
+it('masks most of a secret without waiting, and its end however late that comes', () => {
   const split = new SplitSecrets([secret], 'sse');
-  split.push(event(secret.slice(0, 8)));
-  expect(joined(split.flush())).toBe('********');
+  expect(joined(split.push(event(secret.slice(0, 14))))).toMatch(/^\*+$/);
+  for (let note = 0; note < 50; note++) expect(joined(split.push(event('Working')))).toBe('Working');
+  expect(joined(split.push(event(`${secret.slice(14)}.`)))).toMatch(/^\*+\.$/);
 });
 
 it.each(['', 'a', 'ab'])('leaves a file that has %j before a secret decodable', (before) => {
