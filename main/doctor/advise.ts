@@ -13,7 +13,9 @@ function withFileAdvice(problem: Problem, { offered }: Patient, result: CallResu
   const { operation, endpoint } = result.reader.call;
   const hasBytes =
     'message' in operation && operation.message.parts.some((part) => 'base64' in part && part.base64);
-  const crashed = answerOf(result) === 'broken' || problem.reason === 'INTERNAL_ERROR';
+  const hungUp = problem.code === 'reset' && result.reader.head !== undefined;
+  const gaveServerError = result.delivery === 'answered' && answerOf(result) === 'broken';
+  const crashed = hungUp || gaveServerError || problem.reason === 'INTERNAL_ERROR';
   if (!hasBytes || !crashed || endpoint.version !== '0.3' || endpoint.binding === 'jsonrpc') return problem;
   const others = offered.filter(({ binding }) => binding === 'jsonrpc');
   return {
@@ -24,7 +26,7 @@ function withFileAdvice(problem: Problem, { offered }: Patient, result: CallResu
 }
 
 /**
- * Adds the next step to the problem of a message that no agent took. After a 404, or with the advertised
+ * Adds the next step to the problem of a message that got no answer. After a 404, or with the advertised
  * origin out of reach, a few reads without credentials look for the address that answers.
  */
 export async function advise(
@@ -40,6 +42,7 @@ export async function advise(
   const status = result.reader.head?.status;
   const isMisrouted = problem.code === 'http-status' && (status === 404 || status === 405);
   const isElsewhere =
+    result.delivery === 'unsent' &&
     ['dns', 'refused', 'unreachable'].includes(problem.code) &&
     cardUrl !== undefined &&
     cardUrl.origin !== parseAddress(endpoint.url)?.origin;

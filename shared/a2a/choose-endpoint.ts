@@ -11,7 +11,7 @@ export interface EndpointChoice {
 }
 
 /** The interface as an endpoint, if we speak its binding and version. */
-export function toEndpoint({ url, binding, version, tenant }: CardInterface): Endpoint | undefined {
+function toEndpoint({ url, binding, version, tenant }: CardInterface): Endpoint | undefined {
   if (!isBinding(binding) || !isVersion(version)) return undefined;
   // Late 0.2 cards name the other two bindings, which are the same there as in 0.3.
   const spoken = version === '0.2' && binding !== 'jsonrpc' ? '0.3' : version;

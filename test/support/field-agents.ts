@@ -324,12 +324,15 @@ export async function privateAuthority() {
 }
 
 /** Its card advertises the plain port, which answers 302. */
-export async function behindTlsProxy() {
+export async function behindTlsProxy(host = '127.0.0.1') {
   const { ca, server } = createPki();
   const plain = await startServer(({ path }, response) =>
     response.writeHead(302, { location: secure.url + path }).end(),
   );
-  const secure = await startAgent(behave, { tls: server, card: () => cardFor(`${plain.url}/rpc`) });
+  const secure = await startAgent(behave, {
+    tls: server,
+    card: () => cardFor(`http://${host}:${plain.port}/rpc`),
+  });
   return { ...secure, plain, ca };
 }
 

@@ -5,6 +5,7 @@ import { closeServers } from '../../support/agents';
 import { tempDir } from '../../support/app';
 import { runCli, startCli } from '../../support/cli';
 import * as field from '../../support/field-agents';
+import { startProxy } from '../../support/network';
 
 afterEach(closeServers);
 
@@ -105,6 +106,18 @@ it('behind a TLS proxy, a POST stays a POST, and the doctor sends no credential 
   const result = await send(agent.url, ...trust);
   expect([result.json.text, sent(agent).length]).toEqual([field.answer, 1]);
   expect(messages(result)).toContain('redirects with 302');
+});
+
+it('behind a TLS proxy on another machine, a credential goes in clear only with a warning', async () => {
+  const agent = await field.behindTlsProxy('agent.test');
+  const network = ['--ca', caFile(agent.ca), '--proxy', (await startProxy()).url];
+  const { stderr } = await send(
+    `https://agent.test:${agent.port}`,
+    '--header',
+    `X-Key: ${field.token}`,
+    ...network,
+  );
+  expect(stderr).toContain(`warning: http://agent.test:${agent.plain.port} is not encrypted`);
 });
 
 it('a silent agent is waited for, and gets the message once', async () => {
