@@ -7,7 +7,7 @@ export const exitCodes = { done: 0, no: 1, usage: 2, unreachable: 3 } as const;
 const controls = /[\0-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]/g;
 
 /** Text from an agent, unable to move the cursor, set colours or reorder a line. */
-export function inert(text: string): string {
+function inert(text: string): string {
   return text.replace(controls, (control) => (control === '\r' ? '' : '\uFFFD'));
 }
 

@@ -13,14 +13,15 @@ function withFileAdvice(problem: Problem, { offered }: Patient, result: CallResu
   const { operation, endpoint } = result.reader.call;
   const hasBytes =
     'message' in operation && operation.message.parts.some((part) => 'base64' in part && part.base64);
-  const hungUp = problem.code === 'reset' && result.reader.head !== undefined;
+  const hungUp = result.problem?.code === 'reset' && result.reader.head && !result.reader.event;
   const gaveServerError = result.delivery === 'answered' && answerOf(result) === 'broken';
   const crashed = hungUp || gaveServerError || problem.reason === 'INTERNAL_ERROR';
   if (!hasBytes || !crashed || endpoint.version !== '0.3' || endpoint.binding === 'jsonrpc') return problem;
+  const cause = `The attachment may be the cause: on ${protocolLabel(endpoint)} the Python SDK takes a file's bytes for base64 text, which it does not on JSON-RPC.`;
   const others = offered.filter(({ binding }) => binding === 'jsonrpc');
   return {
     ...problem,
-    hint: `The attachment may be the cause: on ${protocolLabel(endpoint)} the Python SDK takes a file's bytes for base64 text. JSON-RPC has no such fault.`,
+    hint: [cause, problem.hint].filter(Boolean).join(' '),
     remedies: others.slice(0, 1).map((other) => ({ label: `Use ${protocolLabel(other)}`, endpoint: other })),
   };
 }
