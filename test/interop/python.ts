@@ -13,12 +13,13 @@ const cache = join(import.meta.dirname, '../../.cache');
 const requirements = {
   '1.4.1': ['a2a-sdk[http-server,grpc,signing]==1.4.1', 'uvicorn'],
   '0.3.26': ['a2a-sdk[http-server,grpc]==0.3.26', 'uvicorn'],
+  '0.3.26-nacos': ['a2a-sdk[http-server,grpc]==0.3.26', 'uvicorn', 'nacos-sdk-python==3.2.0'],
 };
 
 type Sdk = keyof typeof requirements;
 
 /** The interpreter of an environment that holds this SDK, made on first use. */
-async function interpreter(sdk: Sdk): Promise<string> {
+export async function interpreter(sdk: Sdk): Promise<string> {
   const folder = join(cache, `a2a-sdk-${sdk}`);
   const python = join(folder, isWindows ? 'Scripts/python.exe' : 'bin/python');
   // The stamp is written last, so an install that was cut short is made again.
