@@ -8,6 +8,7 @@ import { Button } from '../ui/button';
 import { FormDialog } from '../ui/dialog';
 import { Disclosure } from '../ui/disclosure';
 import { Checkbox, Select, TextField } from '../ui/field';
+import { InspectContext } from '../ui/inspect';
 import { ProblemView } from '../ui/problem';
 import { report } from '../ui/toast';
 import { showConnection } from './store';
@@ -127,7 +128,10 @@ export function ConnectionDialog({ connection }: { connection?: Connection }) {
         Test connection
       </Button>
       {test.problem && <ProblemView problem={test.problem} />}
-      {tested?.draft === draft && <TestResult result={tested.result} />}
+      {/* An exchange opens in a dialog, which would take this one's place and lose what was typed. */}
+      <InspectContext value={undefined}>
+        {tested?.draft === draft && <TestResult result={tested.result} />}
+      </InspectContext>
     </FormDialog>
   );
 }

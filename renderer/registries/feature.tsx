@@ -1,4 +1,4 @@
-import { Network } from 'lucide-react';
+import { Boxes } from 'lucide-react';
 import type { Feature } from '../shell/feature';
 import { InstancesTab } from './instances-tab';
 import { RegistriesPage } from './registries-page';
@@ -14,6 +14,6 @@ export const feature: Feature = {
     },
   ],
   pages: [
-    { id: 'registries', View: RegistriesPage, section: { title: 'Registries', icon: Network, order: 20 } },
+    { id: 'registries', View: RegistriesPage, section: { title: 'Registries', icon: Boxes, order: 20 } },
   ],
 };

@@ -1,4 +1,4 @@
-import { ChevronDown, Ellipsis, Network, Plus } from 'lucide-react';
+import { Boxes, ChevronDown, Ellipsis, Plus } from 'lucide-react';
 import type { Connection } from '#shared/api/registries';
 import { call } from '../api/client';
 import { useQuery } from '../api/query';
@@ -105,7 +105,7 @@ export function RegistriesPage() {
         <Registry key={shown.id} connection={shown} />
       ) : (
         <Empty
-          icon={Network}
+          icon={Boxes}
           title="No registry yet"
           text="Browse a Nacos server, add its agents in bulk, and see where it disagrees with them."
         >

@@ -2,7 +2,7 @@ import clsx from 'clsx';
 import { Check, Radar, SearchX, TriangleAlert } from 'lucide-react';
 import { type KeyboardEvent, useState } from 'react';
 import { versions } from '#shared/a2a/protocol';
-import { type Connection, type Entry, type EntryFilter, healths } from '#shared/api/registries';
+import type { Connection, Entry, EntryFilter } from '#shared/api/registries';
 import { plural } from '#shared/format';
 import { useAction } from '../api/action';
 import { call } from '../api/client';
@@ -20,6 +20,7 @@ import { addEntries, useActivity } from './store';
 
 type Filter = Omit<EntryFilter, 'registryId'>;
 
+const healths = ['healthy', 'degraded', 'down'] as const;
 const any = { value: '', label: 'Any' } as const;
 
 function Filters({ filter, onChange }: { filter: Filter; onChange(filter: Filter): void }) {

@@ -108,8 +108,8 @@ export interface Instance {
   };
 }
 
-export const healths = ['healthy', 'degraded', 'down'] as const;
-export type Health = (typeof healths)[number];
+const health = z.enum(['healthy', 'degraded', 'down']);
+export type Health = z.infer<typeof health>;
 
 /** One agent that a scan found. */
 export interface Entry {
@@ -178,7 +178,7 @@ const entryFilter = z.object({
   query: text,
   tag: text,
   version: text,
-  health: z.enum(healths).optional(),
+  health: health.optional(),
 });
 export type EntryFilter = z.infer<typeof entryFilter>;
 

@@ -85,6 +85,12 @@ function tagsOf({ capabilities, skills }: Card, instances: Instance[]): string[]
   return [...new Set(all.map((tag) => excerpt(tag, 60)).filter(Boolean))];
 }
 
+/** A gateway has no card, and that is no fault. */
+function problemOf(best: Visit | undefined, hasCard: boolean): Problem | undefined {
+  const isCardless = !hasCard && best?.registered && best.connected && best.problem?.code === 'no-card';
+  return isCardless ? undefined : best?.problem;
+}
+
 function spokenAt({ registered, verdict }: Visit): Endpoint | undefined {
   return registered && verdict?.kind === 'speaks' ? { ...registered, version: verdict.version } : registered;
 }
@@ -129,6 +135,8 @@ export async function inspect(
     options: fetchOptionsOf(services, key, catalog.client.link.signal),
   };
   const visits = await pLimit(replicasAtOnce).map(sites, (site) => visit(services, site, plan));
+  // The card that speaks for the agent is a well replica's, where there is one.
+  visits.sort((a, b) => Number(Boolean(troubleOf(a))) - Number(Boolean(troubleOf(b))));
 
   const findings = disagreements(registration, kept?.parsed.ok ? kept.parsed.json : undefined, visits);
   if (source.listing === 'service' && !cardsOnly) {
@@ -137,18 +145,16 @@ export async function inspect(
     findings.push(...(await restlessMetadata(registration.instances, reading)));
   }
 
-  const well = visits.filter((each) => !troubleOf(each));
-  const best = [...well, ...visits].find(({ live }) => live) ?? well[0] ?? visits[0];
+  const best = visits.find(({ live }) => live) ?? visits[0];
   const live = best?.live;
   const card = live?.card ?? stored;
   const instances = withVisits(registration.instances, visits);
   const endpoint = best?.endpoints[0] ?? (best && spokenAt(best)) ?? offeredEndpoints(stored)[0];
   // With no instance left, Nacos hands out the address in the stored card, and that may well answer.
-  const answersItself = instances.length === 0 && well.length > 0;
+  const answersItself = instances.length === 0 && visits.some((each) => !troubleOf(each));
   const needsInstances = registration.expectsInstances && !answersItself;
   const noInstance: Problem = { code: 'no-endpoint', message: `${source.name} has no instance in Nacos.` };
-  const isCardlessByDesign =
-    !kept && endpoint !== undefined && best?.connected && best.problem?.code === 'no-card';
+
   const fallback = kept ? 'registry' : 'metadata';
 
   const entry: Entry = {
@@ -166,10 +172,10 @@ export async function inspect(
     needsInstances,
     versions,
     findings,
-    problem: isCardlessByDesign ? undefined : best?.problem,
+    problem: needsInstances && instances.length === 0 ? noInstance : problemOf(best, plan.hasCard),
     readAt: services.context.now(),
   };
-  if (needsInstances && instances.length === 0) entry.problem = noInstance;
+
   return {
     entry,
     card: (live?.document ?? kept)?.bytes,

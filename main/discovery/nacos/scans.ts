@@ -6,10 +6,10 @@ import { Failure, fail, type Problem, toProblem } from '#shared/problem';
 import { Catalog, declaresAgent, digestOf } from './catalog';
 import { checkNamespace } from './connection-test';
 import { Connections } from './connections';
-import { failedEntry, inspect } from './inspect';
+import { failedEntry, inspect, keyOf } from './inspect';
 import { areSameInstances, takesCalls, withInstances } from './instances';
 import { NacosAgents } from './nacos-agents';
-import { namesIn, scopeOf } from './scope';
+import { isOfEverything, namesIn, scopeOf } from './scope';
 import { readNamespace } from './settings';
 
 const agentsAtOnce = 128;
@@ -56,40 +56,24 @@ export class Scans {
 
   /** One failure never stops it. It fails when nothing at all could be read. */
   async scan(request: ScanRequest, { signal, onProgress }: ScanOptions = {}): Promise<ScanSummary> {
-    const { registryId, probeAll, cardsOnly } = request;
+    const { registryId } = request;
     const connection = this.store.connection(registryId);
     const namespace = readNamespace(request.namespace, connection.namespace);
     const client = await this.connections.open(registryId, namespace, signal);
-    const isEverything = namesIn(request.names).length + namesIn(request.configs).length === 0;
-    const catalog = new Catalog(client, isEverything || namesIn(request.names).length > fewAgents);
-    const { sources, problems, listsRead, covers } = await scopeOf(
-      catalog,
-      request,
-      request.group?.trim() || connection.group,
-    );
-    if (isEverything && listsRead === 0 && problems[0]) throw new Failure(problems[0]);
+    const catalog = new Catalog(client, isOfEverything(request) || namesIn(request.names).length > fewAgents);
     const before = this.store.entries({ registryId, namespace }).items;
-    // No list shows which configs are cards, so those that were named once are read again.
-    if (isEverything)
-      sources.push(...before.map(({ source }) => source).filter(({ listing }) => listing === 'config'));
+    const group = request.group?.trim() || connection.group;
+    const { sources, problems, covers } = await scopeOf(catalog, request, group, before);
 
     const keys = new Set<string>();
     const failures: Problem[] = [];
     let done = 0;
     onProgress?.(done, sources.length);
     await forEach(sources, client.link.signal, async (source) => {
-      const scanned = await this.guarded(source, catalog, failures, async () => {
-        const registration = await catalog.read(source);
-        const isAgent = declaresAgent(registration);
-        if (!isAgent && isEverything && !probeAll) return undefined;
-        if (!isAgent && !isEverything && registration.instances.length === 0) {
-          fail(
-            'not-found',
-            `${namespace} has no agent named ${source.name}, and no instance of such a service in ${source.group}.`,
-          );
-        }
-        const inspected = await inspect(this.services, catalog, registration, cardsOnly);
-        return isAgent || !isEverything || inspected.fetch ? inspected : undefined;
+      const scanned = await this.examine(catalog, source, request).catch((error) => {
+        if (client.link.signal?.aborted) throw error;
+        failures.push(toProblem(error));
+        return this.afterFailure(source, toProblem(error));
       });
       if (scanned) {
         await this.keep(scanned);
@@ -144,21 +128,34 @@ export class Scans {
     changed('scan');
   }
 
-  /** What goes wrong with one agent becomes its entry. */
-  private async guarded(
-    source: NacosSource,
+  /** Nothing for a service that is no agent. */
+  private async examine(
     catalog: Catalog,
-    failures: Problem[],
-    work: () => Promise<Scanned | undefined>,
+    source: NacosSource,
+    request: ScanRequest,
   ): Promise<Scanned | undefined> {
-    try {
-      return await work();
-    } catch (error) {
-      if (catalog.client.link.signal?.aborted) throw error;
-      const problem = toProblem(error);
-      failures.push(problem);
-      return { entry: failedEntry(source, problem, this.services.context.now()) };
+    const registration = await catalog.read(source);
+    const look = () => inspect(this.services, catalog, registration, request.cardsOnly);
+    if (declaresAgent(registration)) return look();
+
+    const hasInstances = registration.instances.length > 0;
+    if (!isOfEverything(request)) {
+      const { namespace, group, name } = source;
+      const message = `${namespace} has no agent named ${name}, and no instance of such a service in ${group}.`;
+      return hasInstances ? look() : fail('not-found', message);
     }
+    // A service that a probe once showed to be an agent still is one.
+    const known = this.store.find(keyOf(source));
+    if (hasInstances && (known?.fetch || known?.entry.agentId)) return look();
+    const probed = request.probeAll ? await look() : undefined;
+    return probed?.fetch && probed;
+  }
+
+  /** A read that failed says nothing of the agent, so what was known of it stays. */
+  private afterFailure(source: NacosSource, problem: Problem): Scanned {
+    const known = problem.code === 'not-found' ? undefined : this.store.find(keyOf(source));
+    if (known) return { ...known, entry: { ...known.entry, problem } };
+    return { entry: failedEntry(source, problem, this.services.context.now()) };
   }
 
   private keep(scanned: Scanned): Promise<void> {

@@ -1,4 +1,4 @@
-import type { NacosSource, ScanRequest } from '#shared/api/registries';
+import type { Entry, NacosSource, ScanRequest } from '#shared/api/registries';
 import { Failure, type Problem } from '#shared/problem';
 import { endpointGroup } from './a2a-registry';
 import type { Catalog } from './catalog';
@@ -12,15 +12,23 @@ export interface Scope {
   sources: NacosSource[];
   /** Lists that could not be read. */
   problems: Problem[];
-  /** How many lists could. */
-  listsRead: number;
+
   /** Whether the scan would have come upon this agent, were it still there. */
   covers(source: NacosSource): boolean;
 }
 
 export const namesIn = (list: string[] = []) => [...new Set(list.map((name) => name.trim()).filter(Boolean))];
 
-export async function scopeOf(catalog: Catalog, request: ScanRequest, group: string): Promise<Scope> {
+export const isOfEverything = ({ names, configs }: ScanRequest) =>
+  namesIn(names).length + namesIn(configs).length === 0;
+
+/** `known` is what earlier scans found here. With not one list to go by, a scan of everything fails. */
+export async function scopeOf(
+  catalog: Catalog,
+  request: ScanRequest,
+  group: string,
+  known: Entry[],
+): Promise<Scope> {
   const { link, namespace } = catalog.client;
   const { hasA2aRegistry } = await link.server();
   const sourceOf = (
@@ -43,12 +51,14 @@ export async function scopeOf(catalog: Catalog, request: ScanRequest, group: str
     });
 
   const [names, configs] = [namesIn(request.names), namesIn(request.configs)];
-  const isEverything = names.length + configs.length === 0;
+  const isEverything = isOfEverything(request);
   const oneGroup = group === everyGroup ? defaultGroup : group;
   const wantsAgents = hasA2aRegistry && (isEverything || names.length > 0);
   const wantsList = isEverything || (names.length > 0 && group === everyGroup);
   const agents = wantsAgents ? await attempt(catalog.agentNames()) : undefined;
   const services = wantsList ? await attempt(catalog.services(group)) : undefined;
+
+  if (isEverything && !agents && !services && problems[0]) throw new Failure(problems[0]);
 
   const listed = [
     ...(agents ?? []).map((name) => sourceOf('a2a', { group: defaultGroup, name })),
@@ -61,14 +71,18 @@ export async function scopeOf(catalog: Catalog, request: ScanRequest, group: str
     return matching.length > 0 ? matching : sourceOf('service', splitGrouped(name, oneGroup));
   });
   const kept = configs.map((text) => sourceOf('config', splitGrouped(text, oneGroup)));
-  const isListed = ({ listing, group: own }: NacosSource) =>
-    listing === 'a2a'
-      ? agents !== undefined
-      : listing === 'service' && services !== undefined && [everyGroup, own].includes(group);
+  // No list shows which configs are cards, so those that were named once are read again.
+  const knownConfigs = known
+    .filter(
+      ({ source, problem, agentId }) =>
+        source.listing === 'config' && (agentId || problem?.code !== 'not-found'),
+    )
+    .map(({ source }) => source);
+  const wasListed = { a2a: agents !== undefined, service: services !== undefined, config: true };
   return {
-    sources: isEverything ? listed : [...named, ...kept],
+    sources: isEverything ? [...listed, ...knownConfigs] : [...named, ...kept],
     problems,
-    listsRead: Number(agents !== undefined) + Number(services !== undefined),
-    covers: (source) => isEverything && isListed(source),
+    covers: ({ listing, group: own }) =>
+      isEverything && wasListed[listing] && (listing !== 'service' || [everyGroup, own].includes(group)),
   };
 }

@@ -193,3 +193,23 @@ test('the command line exits with 3 for an unreachable server, and 2 for wrong u
     (await runCli(['nacos', 'test', address, '--username', 'me'], { env: { NACOS_PASSWORD: '' } })).code,
   ).toBe(2);
 });
+
+test('an agent that only a probe found survives a plain rescan, and a mistyped config does not', async () => {
+  const { operator, scan } = await connected();
+  await operator.register('silent', await startReplica());
+  await scan({ probeAll: true });
+  await expect(scan({ configs: ['typo.json'] })).rejects.toThrow(/has no config typo.json/);
+  expect(await scan()).toMatchObject([{ name: 'Orders 2', health: 'healthy' }]);
+});
+
+test('a read that fails leaves what was known of the agent', async () => {
+  const { nacos, operator, scan, entries } = await connected();
+  const replica = await startReplica();
+  await operator.publishAgent(replica.card, { servers: [replica] });
+  await scan();
+  nacos.intercept = ({ path }) => (path.endsWith('/a2a') ? raw('database is down', 500) : undefined);
+  await expect(scan()).rejects.toThrow(/database is down/);
+  expect(await entries()).toMatchObject([
+    { cardFrom: 'live', instances: [{ healthy: true }], problem: { code: 'registry' } },
+  ]);
+});
