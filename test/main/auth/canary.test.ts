@@ -1,0 +1,139 @@
+import { expect, it, onTestFinished, vi } from 'vitest';
+import { reportFormats } from '#shared/review';
+import { events, sendJson } from '../../support/agents';
+import { bytesOnDisk, openApp } from '../../support/app';
+import { startProxy } from '../../support/network';
+import { approve, clientSecret, startProvider } from '../../support/oidc';
+import { base64, createPki } from '../../support/pki';
+import { authFor, formsOf, schemes, securedBy, startSecuredAgent } from '../../support/secured';
+
+const canary = (name) => `canary/${name}+7Qz=&`;
+const page = { offset: 0, limit: 1000 };
+
+/** Repeats all that it has ever been sent, in every way that an agent can. */
+function echoing(heard: Set<string>) {
+  return ({ headers, path, json }, reply) => {
+    const login = headers.authorization?.startsWith('Basic ') ? atob(headers.authorization.slice(6)) : '';
+    const query = [...new URL(path, 'http://agent.test').searchParams.values()];
+    for (const value of [...Object.values<string>(headers), path, login, ...query]) heard.add(value);
+    const all = [...heard].join(' ');
+    reply.response.setHeader('x-echo', all.slice(-6000));
+    if (json?.method === 'GetExtendedAgentCard') return reply.result({ name: 'Extended', description: all });
+    if (json?.method === 'GetTask') return reply.result(events.task('completed', { message: all }).task);
+    if (json?.params?.message?.parts[0].text === 'refuse') {
+      return sendJson(reply.response, { error: { code: 1, message: all } }, 401, {
+        'www-authenticate': `Bearer ${headers['x-key']}`,
+      });
+    }
+    const pieces = all
+      .match(/.{1,7}/g)
+      .map((piece) => events.chunk(piece, { artifactId: 'pieces', append: true }));
+    const file = {
+      artifactId: 'file',
+      parts: [{ raw: base64(all) }, { data: { all } }, { text: encodeURIComponent(all) }],
+    };
+    reply.stream([events.task('working', { artifacts: [file] }), ...pieces, events.status('completed', all)]);
+  };
+}
+
+async function readEverything(app, agentId, turns) {
+  await app.call('agents.get', { agentId });
+  await app.call('auth.status', { agentId });
+  await app.call('auth.needed');
+  await app.call('network.status');
+  await app.call('workspace.search', { query: 'canary' });
+  await app.call('traffic.search', { query: 'canary' });
+  await app.call('traffic.har');
+  await app.call('tasks.known', page);
+  await app.call('tasks.get', { agentId, taskId: 'task-1' });
+  await app.call('workspace.saveCopy', { path: `${app.home}/copy` });
+  for (const { conversationId } of turns) await app.call('chat.turns', { conversationId, limit: 100 });
+  for (const { cardId } of (await app.call('qa.versions', { agentId, ...page })).items)
+    await app.call('qa.card', { cardId });
+  for (const format of reportFormats) await app.call('qa.report', { agentId, format });
+  for (const { id: exchangeId } of (await app.call('traffic.list', page)).items) {
+    for (const name of ['get', 'requestBody', 'command', 'transcript'])
+      await app.call(`traffic.${name}`, { exchangeId });
+    // Some exchanges, such as a token request, cannot be edited. The refusal is searched too.
+    await app.call('traffic.draft', { exchangeId }).catch(() => {});
+    await app.call('traffic.frames', { exchangeId, ...page });
+  }
+}
+
+it('lets no kind of secret reach the disk, a log, an export or the window', async () => {
+  const logs = [process.stdout, process.stderr].map((stream) => vi.spyOn(stream, 'write'));
+  const warnings = (['log', 'warn', 'error'] as const).map((level) => vi.spyOn(console, level));
+  onTestFinished(() => void vi.restoreAllMocks());
+  const [pki, provider, heard] = [createPki(), await startProvider(), new Set<string>()];
+  onTestFinished(provider.close);
+  const proxy = await startProxy({ login: `pat:${canary('proxy')}` });
+  const sso = { openIdConnectSecurityScheme: { openIdConnectUrl: provider.discoveryUrl } };
+  const keys = ['header', 'query', 'cookie', 'mtls'];
+  const alternatives = ['bearer', 'basic', 'machine', 'user'].map((name) => [name, ...keys]);
+  const security = securedBy(alternatives, { ...schemes, machine: sso, user: sso });
+  const agent = await startSecuredAgent(security, echoing(heard), { tls: pki.mutual });
+
+  const app = openApp({ openLink: approve });
+  const manual = { mode: 'manual', url: proxy.url, username: 'pat', includesLoopback: true };
+  const certificate = {
+    files: [pki.client.cert, pki.client.key].map(base64),
+    passphrase: canary('passphrase'),
+  };
+  await app.call('network.setProxy', { proxy: manual, password: canary('proxy') });
+  await app.call('network.trust', { name: 'ca.pem', base64: base64(pki.ca + pki.client.key) });
+  await app.call('network.addClientCertificate', { address: agent.url, ...certificate });
+  const auth = await authFor(app, agent.url, { cardHeaders: { 'X-Card': canary('card') } });
+  heard.add(agent.requests[0].headers['x-card']);
+  for (const name of ['bearer', 'header', 'query', 'cookie']) await auth.save(name, canary(name));
+  await auth.save('basic', canary('basic'), 'pat');
+  await auth.call('auth.saveCertificate', certificate);
+  await auth.call('auth.saveHeaders', { headers: { 'X-Own': canary('own') } });
+  await auth.call('auth.signIn', {
+    scheme: 'machine',
+    client: { flow: 'clientCredentials', clientId: 'machine', scopes: 'read' },
+    clientSecret,
+  });
+  await auth.call('auth.signIn', {
+    scheme: 'user',
+    client: { flow: 'authorizationCode', clientId: 'desktop', scopes: 'openid read' },
+  });
+
+  const turns = [];
+  for (const requirement of alternatives) {
+    await auth.call('auth.choose', { requirement });
+    turns.push(await auth.ask());
+  }
+  expect(turns.map(({ reply }) => reply.state)).toEqual(alternatives.map(() => 'completed'));
+  await auth.call('auth.extendedCard');
+  await auth.call('auth.choose', { requirement: alternatives[0] });
+  turns.push(await auth.ask('refuse'));
+  await auth.call('doctor.ofAgent');
+  await readEverything(app, auth.agentId, turns);
+
+  const accessTokens = provider.issued.map(({ access_token }) => access_token);
+  const echoed = [
+    ...['bearer', 'basic', 'header', 'query', 'cookie', 'own', 'card'].map(canary),
+    ...accessTokens,
+  ];
+  expect(echoed.filter((secret) => ![...heard].join().includes(secret))).toEqual([]);
+  const unsent = [
+    canary('proxy'),
+    canary('passphrase'),
+    clientSecret,
+    provider.issued[1].refresh_token,
+    pki.client.key.split('\n')[20],
+  ];
+
+  // The journal is there only while the workspace is open.
+  const whileOpen = bytesOnDisk(app.home);
+  await app.close();
+  const written = [...logs, ...warnings].flatMap(({ mock }) => mock.calls.flat()).join();
+  const places = { whileOpen, closed: bytesOnDisk(app.home), window: JSON.stringify(app.received), written };
+  for (const [place, text] of Object.entries(places)) {
+    expect(
+      [...echoed, ...unsent].flatMap(formsOf).filter((form) => text.includes(form)),
+      place,
+    ).toEqual([]);
+  }
+  expect(places.window).toContain('pat:********');
+});
