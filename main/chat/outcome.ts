@@ -46,7 +46,13 @@ export function outcomeOf(result: CallResult, fold: ReplyFold, notices: Notice[]
   const problem = problemOf(result);
   if (problem) {
     if (delivery === 'broken') return fold.ended ? { phase: 'done' } : { phase: 'unknown', problem };
-    const mayHaveArrived = gatewayStatuses.includes(reader.head?.status ?? 0);
+    // A stream that closes before its first event is whole has taken the message all the same.
+    if (problem.code === 'bad-reply' && reader.head?.framing === 'sse' && !reader.unusable?.json) {
+      return { phase: 'unknown', problem: { ...problem, code: 'cut-short', hint: keptHint, cliHint: undefined } };
+    }
+    // An error in mid-stream ends the stream, and says nothing sure of a task that is under way.
+    const isUnderWay = fold.current.taskId !== undefined && !isSettled(fold.current.state);
+    const mayHaveArrived = isUnderWay || gatewayStatuses.includes(reader.head?.status ?? 0);
     return { phase: mayHaveArrived ? 'unknown' : 'failed', problem: withNotices(problem, notices) };
   }
   const { state } = fold.current;

@@ -40,6 +40,9 @@ class Skills(AgentExecutor):
             await self.ask(updater, self.say(updater, 'For how many people?'))
         elif skill == 'fail':
             await updater.failed(self.say(updater, 'Failed on purpose.'))
+        elif skill == 'slowly':
+            await updater.start_work()
+            await self.answer(updater, text, pause=0.15)
         elif skill == 'work':
             for second in range(WORK_SECONDS):
                 await updater.start_work(self.say(updater, f'{second} s done'))
@@ -59,7 +62,7 @@ class Skills(AgentExecutor):
     def say(self, updater, text):
         return updater.new_agent_message([self.text_part(text)])
 
-    async def answer(self, updater, text, attachments=()):
+    async def answer(self, updater, text, attachments=(), pause=0):
         chunks = [[self.text_part(word)] for word in re.findall(r'\S+\s*', text)]
         if attachments:
             chunks.append(attachments)
@@ -67,6 +70,8 @@ class Skills(AgentExecutor):
         for index, parts in enumerate(chunks):
             is_last = index == len(chunks) - 1
             await updater.add_artifact(parts, artifact_id=artifact_id, append=index > 0, last_chunk=is_last)
+            if pause:
+                await asyncio.sleep(pause)
         await updater.complete()
 
 
