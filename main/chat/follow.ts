@@ -2,7 +2,7 @@ import type { CallResult } from '#main/a2a/client';
 import type { AgentTarget } from '#main/agents/targets';
 import { supports } from '#shared/a2a/codecs/index';
 import type { ReplyFold } from '#shared/a2a/fold';
-import { isSettled } from '#shared/a2a/model';
+import { type Artifact, isSettled } from '#shared/a2a/model';
 import type { Operation } from '#shared/a2a/operation';
 import type { FollowMode } from '#shared/api/chat';
 import { formatDuration } from '#shared/format';
@@ -28,6 +28,8 @@ export interface Line {
   readonly signal: AbortSignal;
   /** The answer is recorded under the turn, and folded into its reply. */
   call(operation: Operation): Promise<CallResult>;
+  /** Tells the hosts how the task is being followed now. */
+  show(by: FollowMode): void;
   /** Ends early when the run does, or when a delivery settles the task. */
   pause(ms: number): Promise<void>;
 }
@@ -47,7 +49,7 @@ export function isOver({ current: { state }, awaitsUptake }: ReplyFold): boolean
   return (isSettled(state) && !awaitsUptake) || state === 'unknown';
 }
 
-async function getTask(line: Line, taskId: string): Promise<Problem | undefined> {
+async function getTask(line: Line, taskId: string): Promise<{ problem?: Problem; artifacts?: Artifact[] }> {
   for (let tries = 0; ; tries++) {
     const result = await line.call({ name: 'get', taskId });
     const { event, exchangeId } = result.reader;
@@ -56,12 +58,13 @@ async function getTask(line: Line, taskId: string): Promise<Problem | undefined>
       const isOurs =
         (event?.kind === 'task' || event?.kind === 'status') && (event.taskId ?? taskId) === taskId;
       const message = 'Asked for the task, the agent answered with something else.';
-      return isOurs ? undefined : { code: 'bad-reply', message, exchangeId };
+      if (!isOurs) return { problem: { code: 'bad-reply', message, exchangeId } };
+      return { artifacts: event.kind === 'task' ? event.artifacts : [] };
     }
     const wait = retryMs[tries];
-    if (!wait || !passingFailures.includes(problem.code)) return problem;
+    if (!wait || !passingFailures.includes(problem.code)) return { problem };
     await line.pause(wait);
-    if (line.signal.aborted) return problem;
+    if (line.signal.aborted) return { problem };
   }
 }
 
@@ -79,6 +82,9 @@ export async function follow(line: Line, taskId: string, following: Following): 
   const { by, push, registered, bounded, once } = following;
   const canSubscribe = by === 'subscribe' && supports(target.endpoint, 'subscribe');
   let subscriptionsLeft = canSubscribe ? briefSubscriptions : 0;
+  // Before 1.0 a subscription need not open with the task, and on the Python SDK's server it doubles the stored
+  // chunks. Unasked, we take that risk only when polling brings nothing.
+  let prefersPolling = bounded && target.endpoint.version !== '1.0';
   let wait = pollMs.first;
   let heard = { pulse: '', at: performance.now() };
 
@@ -87,12 +93,14 @@ export async function follow(line: Line, taskId: string, following: Following): 
     push && !registered ? await line.call({ name: 'createPush', taskId, config: push.config }) : undefined;
 
   while (!signal.aborted) {
-    const problem = await getTask(line, taskId);
+    const { problem, artifacts } = await getTask(line, taskId);
     if (problem) return fold.ended ? { phase: 'done' } : { phase: 'unknown', problem };
     if (isOver(fold) || once) return { phase: 'done' };
     if (registration?.problem) return { phase: 'stopped', problem: registration.problem };
 
-    if (subscriptionsLeft > 0) {
+    if (artifacts?.length === 0 && fold.reply.outputs.length > 0) prefersPolling = false;
+    if (subscriptionsLeft > 0 && !prefersPolling) {
+      line.show('subscribe');
       const began = performance.now();
       const { problem: broken, delivery } = await line.call({ name: 'subscribe', taskId });
       if (bounded && broken?.code === 'timeout') return { phase: 'unknown', problem: broken };
@@ -103,12 +111,15 @@ export async function follow(line: Line, taskId: string, following: Following): 
       continue;
     }
 
+    line.show(push ? 'push' : 'poll');
     await line.pause(push ? pushCheckMs : wait);
     wait = Math.min(wait * 2, pollMs.longest);
     if (!bounded && !fold.awaitsUptake) continue;
     const pulse = pulseOf(fold.reply);
     if (pulse !== heard.pulse) heard = { pulse, at: performance.now() };
-    if (performance.now() - heard.at > standstillMs) {
+    if (performance.now() - heard.at <= standstillMs) continue;
+    prefersPolling = false;
+    if (subscriptionsLeft === 0) {
       const message = `The agent has shown the task as ${fold.current.state}, unchanged, for ${formatDuration(standstillMs)}.`;
       return { phase: 'unknown', problem: { code: 'cut-short', message } };
     }

@@ -5,7 +5,7 @@ import { progressOf } from '#main/workspace/chat-store';
 import type { ReplyFold } from '#shared/a2a/fold';
 import { isTerminal } from '#shared/a2a/model';
 import type { Operation, Send } from '#shared/a2a/operation';
-import type { Turn } from '#shared/api/chat';
+import type { FollowMode, Turn } from '#shared/api/chat';
 import type { Finding } from '#shared/finding';
 import { type Problem, toProblem } from '#shared/problem';
 import { type Following, follow, isOver, type Line } from './follow';
@@ -89,6 +89,13 @@ export class TurnRun implements Line {
     }
   }
 
+  show(following: FollowMode): void {
+    if (following === this.turn.following) return;
+    this.turn = { ...this.turn, following };
+    this.save();
+    this.publishSoon();
+  }
+
   pause(ms: number): Promise<void> {
     return new Promise((resolve) => {
       const timer = setTimeout(resolve, this.signal.aborted ? 0 : ms);
@@ -117,9 +124,9 @@ export class TurnRun implements Line {
 
   private async converse(send: Send, streams: boolean, following?: Following): Promise<Outcome> {
     const result = await this.call({ name: streams ? 'stream' : 'send', ...send });
-    const outcome = outcomeOf(result, this.fold, this.target.notices);
+    let outcome = outcomeOf(result, this.fold, this.target.notices);
     if (this.ending) return outcome;
-    if (outcome.phase === 'failed' && outcome.problem) {
+    if (outcome.problem && (outcome.phase === 'failed' || !result.reader.event)) {
       const { advise } = await import('#main/doctor/advise');
       const problem = await advise(
         this.context,
@@ -129,15 +136,19 @@ export class TurnRun implements Line {
         outcome.problem,
         this.signal,
       );
-      return { ...outcome, problem };
+      outcome = { ...outcome, problem };
     }
 
     if (outcome.problem?.code === 'cut-short') {
       const rejoined = await this.rejoin({ by: 'subscribe', ...following, bounded: true });
       if (!rejoined.problem) return rejoined;
       // The break is the cause. What came of asking again is only the next step.
-      const hint = `What had arrived is kept, and the message was not sent again. ${rejoined.problem.message}`;
-      return { phase: 'unknown', problem: { ...outcome.problem, hint, cliHint: undefined } };
+      const withSequel = (hint?: string) => hint && `${hint} ${rejoined.problem?.message}`;
+      const { hint, cliHint } = outcome.problem;
+      return {
+        phase: 'unknown',
+        problem: { ...outcome.problem, hint: withSequel(hint), cliHint: withSequel(cliHint) },
+      };
     }
     const { state, taskId } = this.fold.current;
     if (result.problem || !taskId || !state || result.reader.event?.kind === 'message') return outcome;
@@ -153,8 +164,7 @@ export class TurnRun implements Line {
   }
 
   private async rejoin(following: Following): Promise<Outcome> {
-    this.turn = { ...this.turn, following: following.by };
-    this.publishSoon();
+    this.show(following.by);
     // A search meets other tasks too, so its answers are no part of this turn.
     const ask = (operation: Operation) => this.client.call(this.target, operation, { signal: this.signal });
     const found = this.fold.current.taskId ?? (await locateTask(this.turn, ask));

@@ -135,11 +135,10 @@ export class Tasks {
     });
   }
 
-  /** Takes up every turn whose outcome is unknown. One that cannot be taken up does not hold up the rest. */
-  recover(overrides?: Overrides): Promise<PromiseSettledResult<Started>[]> {
-    const resume = (turnId: number) =>
-      this.services.chat.resume(turnId, { by: 'subscribe', bounded: true }, overrides);
-    return Promise.allSettled(this.store.unknownTurnIds().map(resume));
+  /** Rejoins one turn, or all whose outcome is unknown. One that is refused does not hold up the rest. */
+  recover(only?: number): Promise<PromiseSettledResult<Started>[]> {
+    const resume = (turnId: number) => this.services.chat.resume(turnId, { by: 'subscribe', bounded: true });
+    return Promise.allSettled((only ? [only] : this.store.unknownTurnIds()).map(resume));
   }
 
   timeline(turnId: number): Span[] {

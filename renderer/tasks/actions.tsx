@@ -91,7 +91,7 @@ export function TaskActions({ turn }: { turn: Turn }) {
             small
             icon={RefreshCw}
             busy={action.busy}
-            onClick={() => follow(isLost ? 'subscribe' : undefined)}
+            onClick={() => action.run(() => call(isLost ? 'tasks.recover' : 'tasks.follow', { turnId }))}
           >
             {isLost && !taskId ? 'Look for the task' : 'Ask the agent'}
           </Button>

@@ -82,6 +82,7 @@ export class OutputList {
   private readonly earlier = new Map<string | undefined, Part[]>();
   private readonly unnamed: Slot[] = [];
   private stretch = 0;
+  private wholeStretch: number | undefined;
 
   /** `earlier` holds what previous turns of the same task showed, which its snapshots will repeat. */
   constructor(earlier: Output[] = []) {
@@ -105,7 +106,10 @@ export class OutputList {
   }
 
   /** Chunks carry no position, so those that follow may skip or repeat some of what came before. */
-  noteBreak(): void {
+  noteBreak(heardToEnd: boolean): void {
+    // An artifact heard from its first chunk to the task's end needs no snapshot, and some are wrong: the
+    // Python SDK's 0.3 server stores each chunk once more for every subscriber.
+    this.wholeStretch = heardToEnd ? this.stretch : undefined;
     this.stretch++;
   }
 
@@ -159,6 +163,7 @@ export class OutputList {
     for (const artifact of artifacts) {
       const { key, repeat } = keyOf(artifact.id);
       const slot = key === undefined ? this.unnamed[repeat] : this.byKey.get(key);
+      if (slot?.output.complete && slot.stretch === this.wholeStretch) continue;
       const earlier = this.earlier.get(artifact.id);
       // After a break, an artifact that has grown since an earlier turn is taken to have been appended to.
       const mayContinue = slot ? slot.output.continues : this.stretch > 0;

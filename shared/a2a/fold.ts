@@ -100,7 +100,7 @@ export class ReplyFold {
   /** What follows is not the answer to the send, so it may repeat, skip or trail what has been folded. */
   resume(by: Resumption): void {
     this.resumed = by;
-    this.outputs.noteBreak();
+    this.outputs.noteBreak(by === 'snapshot' && this.ended && this.endedByUpdate);
   }
 
   /** `at` is when the event arrived, in milliseconds since the epoch. */
@@ -190,7 +190,8 @@ export class ReplyFold {
     this.hasTask = true;
     if (!message || message.parts.length === 0) return;
 
-    if (isSettled(state)) {
+    // With no state to say that more will come, the message may be all the answer there is.
+    if (isSettled(state) || state === 'unknown') {
       this.update({ closing: toOutput(message, 'status', from) });
     } else if (message.role === 'agent') {
       const parts = separateText(message.parts);

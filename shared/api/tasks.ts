@@ -75,8 +75,8 @@ export const taskCalls = {
   'tasks.follow': returns()({ turnId: rowId, by: followMode.optional() }),
   /** Stops following, and leaves the task to the agent. */
   'tasks.leave': returns()({ turnId: rowId }),
-  /** Asks after every turn whose outcome is unknown. No message is sent again. */
-  'tasks.recover': returns()({}),
+  /** Rejoins this turn, or every turn whose outcome is unknown. No message is sent again. */
+  'tasks.recover': returns()({ turnId: rowId.optional() }),
   'tasks.settle': returns()({
     turnId: rowId,
     outcome: z.enum(['completed', 'failed', 'canceled', 'unsent']),

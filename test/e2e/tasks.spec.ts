@@ -1,7 +1,9 @@
 import { events, startAgent } from '../support/agents';
 import { expect, test } from './steps';
 
-const shot = async (page, name) => { if (process.env.SHOTS) await page.screenshot({ path: `/tmp/tasks-${name}.png` }); };
+const shot = async (page, name) => {
+  if (process.env.SHOTS) await page.screenshot({ path: `/tmp/tasks-${name}.png` });
+};
 
 async function sendAndFollow(page, user, text, how) {
   await user.button('Options').click();
@@ -11,12 +13,17 @@ async function sendAndFollow(page, user, text, how) {
   await user.say(text);
 }
 
-test('after a kill, one click recovers a task, and one that cannot be found is settled by hand', async ({ page, loupe, user }) => {
+test('after a kill, one click recovers a task, and one that cannot be found is settled by hand', async ({
+  page,
+  loupe,
+  user,
+}) => {
   const artifacts = [{ artifactId: 'answer', parts: [{ text: 'The first half, and the second.' }] }];
   const agent = await startAgent(({ json: { method, params } }, reply) => {
     if (method === 'GetTask') return reply.result(events.task('completed', { artifacts }).task);
     if (method === 'ListTasks') return reply.result({ tasks: [] });
-    if (params.message.parts[0].text === 'Write') reply.emit(events.task('working'), events.chunk('The first half'));
+    if (params.message.parts[0].text === 'Write')
+      reply.emit(events.task('working'), events.chunk('The first half'));
   });
   await user.chatWith(agent.url);
   await user.say('Write');
@@ -36,7 +43,9 @@ test('after a kill, one click recovers a task, and one that cannot be found is s
   await expect(user.lastTurn).toContainText('None of the tasks that the agent lists holds this message.');
 
   await user.button('Unfinished tasks').click();
-  await expect(page.getByRole('listbox', { name: 'Task list' }).getByRole('option')).toHaveText([/Unanswered/]);
+  await expect(page.getByRole('listbox', { name: 'Task list' }).getByRole('option')).toHaveText([
+    /Unanswered/,
+  ]);
   await shot(page, 'unfinished');
   await user.pick('Settle by hand', 'It failed');
   await expect(page.getByText('failed, by hand')).toBeVisible();
@@ -44,14 +53,20 @@ test('after a kill, one click recovers a task, and one that cannot be found is s
   expect(agent.calls().filter(({ json }) => json.params.message)).toHaveLength(2);
 });
 
-test('a task is followed by push, and the receiver shows its deliveries and a refusal', async ({ page, user, demo }) => {
+test('a task is followed by push, and the receiver shows its deliveries and a refusal', async ({
+  page,
+  user,
+  demo,
+}) => {
   await page.emulateMedia({ colorScheme: 'dark' });
   await user.chatWith(demo.url);
   await sendAndFollow(page, user, 'Work for 2 seconds', 'push');
   await expect(user.lastTurn).toContainText('by push');
   await expect(user.lastTurn).toContainText('completed', { timeout: 15_000 });
   await user.tab('Tasks');
-  await expect(page.getByRole('list', { name: 'Timeline' }).getByRole('listitem').last()).toContainText('completed');
+  await expect(page.getByRole('list', { name: 'Timeline' }).getByRole('listitem').last()).toContainText(
+    'completed',
+  );
   await user.button('List configs').click();
   const webhook = await page.getByText(/\/push\/loupe-/).textContent();
   await shot(page, 'timeline');
@@ -68,7 +83,11 @@ test('a task is followed by push, and the receiver shows its deliveries and a re
   await expect(user.button('Start the receiver')).toBeVisible();
 });
 
-test("the agent's own list is filtered, and a task in it is followed and cancelled", async ({ page, user, demo }) => {
+test("the agent's own list is filtered, and a task in it is followed and cancelled", async ({
+  page,
+  user,
+  demo,
+}) => {
   await user.chatWith(demo.url);
   await user.say('Hello');
   await expect(user.lastTurn).toContainText('completed');

@@ -10,8 +10,8 @@ export const taskHandlers: Handlers<typeof taskCalls> = {
   'tasks.timeline': ({ turnId }, { use }) => use(Tasks).timeline(turnId),
   'tasks.follow': async ({ turnId, by }, { use }) => void (await use(Tasks).follow(turnId, by)),
   'tasks.leave': ({ turnId }, { chat }) => chat.end('left', ({ id }) => id === turnId),
-  'tasks.recover': async (_input, { use }) => {
-    const refused = (await use(Tasks).recover()).find((each) => each.status === 'rejected');
+  'tasks.recover': async ({ turnId }, { use }) => {
+    const refused = (await use(Tasks).recover(turnId)).find((each) => each.status === 'rejected');
     if (refused) throw refused.reason;
   },
   'tasks.settle': ({ turnId, outcome }, { chat }) => chat.settle(turnId, outcome),

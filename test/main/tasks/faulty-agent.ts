@@ -28,7 +28,11 @@ function shapes(version, { id, messageId }) {
     task: (state, texts) => event('task', 'task', bare(state, texts)),
     end: (state) => event('statusUpdate', 'status-update', { ...ids, status: status(state), final: true }),
     chunk: (text, append) =>
-      event('artifactUpdate', 'artifact-update', { ...ids, append, artifact: { artifactId: 'answer', parts: parts([text]) } }),
+      event('artifactUpdate', 'artifact-update', {
+        ...ids,
+        append,
+        artifact: { artifactId: 'answer', parts: parts([text]) },
+      }),
   };
 }
 
@@ -54,7 +58,8 @@ export async function startFaultyAgent(version, onCut = (_task, _stream): unknow
 
   const isOver = (task) => task.done >= task.chunks.length;
   const stateOf = (task) => (isOver(task) ? task.ending : 'working');
-  const lagging = (task) => task.chunks.slice(0, isOver(task) ? undefined : Math.max(task.done - task.roll(3), 0));
+  const lagging = (task) =>
+    task.chunks.slice(0, isOver(task) ? undefined : Math.max(task.done - task.roll(3), 0));
 
   async function cutStream(task, reply, stream, opening, from) {
     const { chunk, end } = shapes(version, task);
@@ -79,7 +84,10 @@ export async function startFaultyAgent(version, onCut = (_task, _stream): unknow
     if (method === 'ListTasks') {
       const all = [...tasks.values()].reverse().map((task) => shapes(version, task).bare(stateOf(task), []));
       const from = Number(params.pageToken ?? 0);
-      return reply.result({ tasks: all.slice(from, from + 20), nextPageToken: all[from + 20] ? `${from + 20}` : '' });
+      return reply.result({
+        tasks: all.slice(from, from + 20),
+        nextPageToken: all[from + 20] ? `${from + 20}` : '',
+      });
     }
     const task = tasks.get(params.id);
     const shape = shapes(version, task);
@@ -94,6 +102,7 @@ export async function startFaultyAgent(version, onCut = (_task, _stream): unknow
     return cutStream(task, reply, 'subscription', opening, Math.max(task.done - task.roll(2), 0));
   }
 
-  const card = (url) => (version === '1.0' ? cardFor : legacyCardFor)(`${url}/rpc`, { name: `Faulty ${version}` });
+  const card = (url) =>
+    (version === '1.0' ? cardFor : legacyCardFor)(`${url}/rpc`, { name: `Faulty ${version}` });
   return { ...(await startAgent(script, { card })), version, tasks, sends };
 }

@@ -32,7 +32,14 @@ describe('a dropped stream', () => {
   const repeating = () => ({
     SendStreamingMessage: [[events.task('working'), events.chunk('one ')]],
     GetTask: [holding('working', 'one two ').task, holding('completed', 'one two three').task],
-    SubscribeToTask: [[holding('working', 'one two '), events.chunk('two ', { append: true }), (events.chunk('three', { append: true })), events.status('completed')]],
+    SubscribeToTask: [
+      [
+        holding('working', 'one two '),
+        events.chunk('two ', { append: true }),
+        events.chunk('three', { append: true }),
+        events.status('completed'),
+      ],
+    ],
   });
 
   it('is rejoined by send, which prints the exact text though the subscription repeats a chunk', async () => {
@@ -67,9 +74,21 @@ describe('a dropped stream', () => {
 
   it('is found in 0.1 by the id that we gave it', async () => {
     const task = (reply, { id }) =>
-      reply.result({ id, status: { state: 'completed' }, artifacts: [{ index: 0, parts: [{ type: 'text', text: 'Old' }] }] });
+      reply.result({
+        id,
+        status: { state: 'completed' },
+        artifacts: [{ index: 0, parts: [{ type: 'text', text: 'Old' }] }],
+      });
     const { app, agentId } = await setUp(
-      { 'tasks/sendSubscribe': [(reply) => { reply.write(': hello\n\n'); reply.response.socket.end(); }], 'tasks/get': [task] },
+      {
+        'tasks/sendSubscribe': [
+          (reply) => {
+            reply.write(': hello\n\n');
+            reply.response.socket.end();
+          },
+        ],
+        'tasks/get': [task],
+      },
       { card: (url) => legacyCardFor(`${url}/rpc`, { protocolVersion: '0.1.0' }) },
     );
     expect(await app.ask(agentId, 'hi')).toMatchObject({ phase: 'done', text: 'Old' });
@@ -94,7 +113,10 @@ describe('a task that goes on in a later turn', () => {
   });
 
   it('stays unknown while the task shows no sign of the message, until the user settles it', async () => {
-    const { app, agentId, unfinished } = await setUp({ SendStreamingMessage: [asking, drop], GetTask: [asking[0].task] });
+    const { app, agentId, unfinished } = await setUp({
+      SendStreamingMessage: [asking, drop],
+      GetTask: [asking[0].task],
+    });
     const first = await app.ask(agentId, 'Write');
     const { id: turnId } = await app.ask(agentId, 'Yes', { conversationId: first.conversationId });
     await app.call('tasks.recover');
@@ -123,7 +145,12 @@ describe('the push receiver', () => {
   it('feeds the turn, marks repeats, records refusals, and keeps the token to itself', async () => {
     const { app, agent, agentId } = await setUp(accepting());
     expect(await app.call('receiver.status')).toBeNull();
-    const { id } = await app.call('chat.send', { agentId, draft: { parts: [{ kind: 'text', text: 'hi' }] }, options: {}, follow: 'push' });
+    const { id } = await app.call('chat.send', {
+      agentId,
+      draft: { parts: [{ kind: 'text', text: 'hi' }] },
+      options: {},
+      follow: 'push',
+    });
     const { url, token, post } = await webhookOf(agent);
     expect(url).toMatch(/^http:\/\/127\.0\.0\.1:\d+\/push\//);
 
@@ -138,16 +165,22 @@ describe('the push receiver', () => {
       await post({ hello: token }),
       await post(events.task('failed', { id: 'another' })),
     ]).toEqual([200, 200, 200, 401, 401, 404, 400, 409]);
-    expect(await app.turnWhen(id, ({ reply }) => reply.outputs[0]?.parts[0].text.length > 3)).toMatchObject({ text: 'ha ha ', following: 'push' });
+    expect(await app.turnWhen(id, ({ reply }) => reply.outputs[0]?.parts[0].text.length > 3)).toMatchObject({
+      text: 'ha ha ',
+      following: 'push',
+    });
 
     await post(events.status('completed'));
     // The third "ha " looked like a repeat, and only the agent's snapshot can tell.
     expect(await app.turnWhen(id)).toMatchObject({ phase: 'done', text: 'ha ha ha ' });
     await post(events.status('working'));
     const { items } = await app.call('receiver.deliveries', page);
-    expect(items.map(({ verdict }) => verdict).reverse().join(' ')).toBe(
-      'accepted accepted repeat refused refused refused refused refused accepted late',
-    );
+    expect(
+      items
+        .map(({ verdict }) => verdict)
+        .reverse()
+        .join(' '),
+    ).toBe('accepted accepted repeat refused refused refused refused refused accepted late');
     for (const secret of [token, 'someone-elses-token']) {
       expect(bytesOnDisk(app.home) + JSON.stringify(app.received)).not.toContain(secret);
     }
@@ -163,9 +196,9 @@ describe('the push receiver', () => {
     cli.child.kill('SIGKILL');
     await cli.result;
     expect(await openApp({ workspacePath }).turnWhen(1)).toMatchObject({ phase: 'unknown', text: 'ha ha ' });
-    expect((await runCli(['task', 'recover', '--workspace', workspacePath, '--json'])).json.results).toMatchObject([
-      { state: 'completed', text: 'ha ha ha ' },
-    ]);
+    expect(
+      (await runCli(['task', 'recover', '--workspace', workspacePath, '--json'])).json.results,
+    ).toMatchObject([{ state: 'completed', text: 'ha ha ha ' }]);
   });
 
   it('does not keep a large body from a caller with no token', async () => {
@@ -179,10 +212,14 @@ describe('the push receiver', () => {
   it('gives agents the public URL, and names what is wrong with an address', async () => {
     const app = openApp();
     await expect(app.call('receiver.start', { address: '0.0.0.0:0' })).rejects.toThrow(/No agent can call/);
-    await expect(app.call('receiver.start', { address: 'localhost:99999' })).rejects.toThrow(/not an address/);
+    await expect(app.call('receiver.start', { address: 'localhost:99999' })).rejects.toThrow(
+      /not an address/,
+    );
     const { port } = await startAgent(() => {});
     await expect(app.call('receiver.start', { address: `${port}` })).rejects.toThrow(/in use/);
-    expect(await app.call('receiver.start', { publicUrl: ' hooks.example.com/a2a/ ' })).toMatchObject({ url: 'https://hooks.example.com/a2a' });
+    expect(await app.call('receiver.start', { publicUrl: ' hooks.example.com/a2a/ ' })).toMatchObject({
+      url: 'https://hooks.example.com/a2a',
+    });
   });
 });
 
@@ -191,12 +228,22 @@ describe('on each interface of the demo', () => {
     const app = openApp();
     const { id: agentId, card } = await app.call('agents.addDemo');
     const { url, binding, version } = card.interfaces[index];
-    await app.call('agents.configure', { agentId, settings: { choice: { endpoint: { url, binding, version }, manual: false } } });
+    await app.call('agents.configure', {
+      agentId,
+      settings: { choice: { endpoint: { url, binding, version }, manual: false } },
+    });
     const start = (text, follow?) =>
-      app.call('chat.send', { agentId, draft: { parts: [{ kind: 'text', text }] }, options: { returnImmediately: true }, follow });
+      app.call('chat.send', {
+        agentId,
+        draft: { parts: [{ kind: 'text', text }] },
+        options: { returnImmediately: true },
+        follow,
+      });
 
     const plain = await app.send(agentId, 'Stream a guide');
-    const followed = await Promise.all(['subscribe', 'poll', 'push'].map((by) => start('Stream a guide', by)));
+    const followed = await Promise.all(
+      ['subscribe', 'poll', 'push'].map((by) => start('Stream a guide', by)),
+    );
     const { text } = await app.turnWhen(plain.id);
     for (const { id } of followed) expect(await app.turnWhen(id)).toMatchObject({ phase: 'done', text });
 
@@ -224,14 +271,27 @@ describe('comparing bindings', () => {
     const { id: agentId } = await app.call('agents.addDemo');
     await app.call('compare.run', { agentId, text: 'Report the sales' });
     const { rows } = await app.call('compare.latest', { agentId });
-    expect(rows.map(({ turn, differs }) => [turn.reply.state, differs])).toEqual(Array(6).fill(['completed', []]));
+    expect(rows.map(({ turn, differs }) => [turn.reply.state, differs])).toEqual(
+      Array(6).fill(['completed', []]),
+    );
   });
 
   it('ignores ids, times and chunking, and points at the one that differs', async () => {
-    const interfaces = (url) => ['a', 'b', 'c'].map((path) => ({ url: `${url}/${path}`, protocolBinding: 'JSONRPC', protocolVersion: '1.0' }));
+    const interfaces = (url) =>
+      ['a', 'b', 'c'].map((path) => ({
+        url: `${url}/${path}`,
+        protocolBinding: 'JSONRPC',
+        protocolVersion: '1.0',
+      }));
     const stamp = (second) => `${crypto.randomUUID()} at 2026-01-01T00:00:0${second}Z`;
     const { agent } = await setUp(
-      { SendStreamingMessage: [answerIn(`No ${stamp(1)}`), answerIn('Ye', `s ${stamp(2)}`), answerIn(`Yes ${stamp(3)}`)] },
+      {
+        SendStreamingMessage: [
+          answerIn(`No ${stamp(1)}`),
+          answerIn('Ye', `s ${stamp(2)}`),
+          answerIn(`Yes ${stamp(3)}`),
+        ],
+      },
       { card: (url) => cardFor(url, { supportedInterfaces: interfaces(url) }) },
     );
     const { code, json } = await runCli(['compare', agent.url, 'hi', '--json']);
