@@ -31,13 +31,10 @@ const columnNames = [
 /** Reads a list of targets: one a line, a table with a column of them, or JSON such as that of `nacos scan`. */
 export function readTargetList(source: string, text: string): Listed[] {
   if (text.includes('\0'))
-    refuse(
-      source,
-      'is not UTF-8 text: it was saved as UTF-16, or as a workbook.',
-      'Save it as CSV in UTF-8.',
-    );
+    refuse(source, 'holds NUL bytes, as UTF-16 text and workbooks do.', 'Save it as CSV in UTF-8.');
   if (text.startsWith('{\\rtf')) refuse(source, 'was saved as rich text.', 'Save it as plain text.');
-  const body = text.replace(/[\u200B\uFEFF]/g, '');
+  // Invisible characters and a Markdown fence come along when a list is copied from a page.
+  const body = text.replace(/[\u200B\uFEFF]|^```\w*$/gm, '');
   const listed = /^\s*(\{|\[\s*["{\]])/.test(body) ? readJson(source, body) : readText(source, body);
   return listed.length > 0 ? listed : refuse(source, 'lists no target.');
 }

@@ -5,7 +5,7 @@ import type { CardChange } from '#shared/card/diff/change';
 import { fail } from '#shared/problem';
 import { type ReportFormat, reportFormats } from '#shared/review';
 import { oneOf } from './options';
-import { exitCodeOf, exitCodes, findingLines, print, printJson } from './output';
+import { errorJson, exitCodeOf, exitCodes, findingLines, print, printJson } from './output';
 
 export interface ReportOptions {
   json?: boolean;
@@ -66,7 +66,12 @@ function exitCodeFor({ results, failOn }: Report): number {
 }
 
 /** Prints the report, and makes its verdict the exit code. */
-export async function printReport(report: Report, options: ReportOptions): Promise<void> {
+export async function printReport(found: Report, options: ReportOptions): Promise<void> {
+  // A next step is an option here, where the window has a button.
+  const results = found.results.map((result) =>
+    result.error ? { ...result, error: errorJson(result.error) } : result,
+  );
+  const report = { ...found, results };
   const format = options.format ?? (options.json ? 'json' : 'text');
   const rendered = format === 'text' ? toText(report) : await renderReport(report, format);
   process.exitCode = exitCodeFor(report);

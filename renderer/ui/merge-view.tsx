@@ -7,6 +7,8 @@ import { jsonColours, marks, reveal, theme } from './code-look';
 export interface MergeProps {
   before: string;
   after: string;
+  /** Names the two sides for screen readers. */
+  subject?: string;
   /** A place to mark and scroll to, in the newer text unless `side` says otherwise. */
   highlight?: { pointer: string; side?: 'before' };
 }
@@ -23,22 +25,22 @@ function side(doc: string, label: string) {
   return { doc, extensions: [mergeTheme, theme, jsonColours, marks.of([]), reading, attributes] };
 }
 
-export default function Merge({ before, after, highlight }: MergeProps) {
+export default function Merge({ before, after, highlight, subject = 'Card' }: MergeProps) {
   const parent = useRef<HTMLDivElement>(null);
   const [view, setView] = useState<MergeView>();
 
   useEffect(() => {
     const created = new MergeView({
       parent: parent.current ?? undefined,
-      a: side(before, 'Card before'),
-      b: side(after, 'Card after'),
+      a: side(before, `${subject} before`),
+      b: side(after, `${subject} after`),
       diffConfig: { scanLimit: 20_000, timeout: 500 },
     });
     setView(created);
     const [first] = created.chunks;
     if (first) created.b.dispatch({ effects: EditorView.scrollIntoView(first.fromB, { y: 'center' }) });
     return () => created.destroy();
-  }, [before, after]);
+  }, [before, after, subject]);
 
   useEffect(() => {
     if (!view || !highlight) return;

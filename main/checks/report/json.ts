@@ -13,6 +13,7 @@ export function toJson(report: Report): object {
     error: result.error && {
       code: result.error.code,
       message: result.error.message,
+      reason: result.error.reason,
       hint: result.error.hint,
     },
     signature: result.signature && { ...result.signature, findings: undefined },

@@ -9,6 +9,7 @@ describe('the same two targets are read from', () => {
   test.each([
     ['one a line', `${a}\n${b}\n`],
     ['a BOM, CRLF, blank lines and stray spaces', `\uFEFF ${a} \r\n\r\n\u00a0${b}\t\r\n`],
+    ['a Markdown fence', `\`\`\`csv\nname,url\nOrders,${a}\nStock,${b}\n\`\`\``],
     ['old Mac line ends', `${a}\r${b}`],
     ['comments', `# Agents\n${a} # orders\n${b}`],
     ['bullets and brackets', `- <${a}>\n2. “${b}”`],
