@@ -1,6 +1,6 @@
 import pLimit from 'p-limit';
 import { cardOf } from '#main/agents/agents';
-import { networkOptionsOf } from '#main/agents/card-access';
+import { cardAccess, cardFetchOptions } from '#main/agents/card-access';
 import { factsOf } from '#main/agents/identity';
 import type { Services } from '#main/services';
 import type { Scanned } from '#main/workspace/registry-store';
@@ -9,7 +9,7 @@ import type { Endpoint } from '#shared/a2a/protocol';
 import type { Entry, Instance, NacosSource } from '#shared/api/registries';
 import type { Card } from '#shared/card/model';
 import { excerpt } from '#shared/format';
-import type { Problem } from '#shared/problem';
+import { Failure, type Problem } from '#shared/problem';
 import { parseAddress } from '#shared/url';
 import { type FetchOptions, toDocument } from '../card-fetch';
 import { type Catalog, digestOf, type Registration } from './catalog';
@@ -61,17 +61,16 @@ function sitesOf({ instances, address }: Registration, stored: Card): Site[] {
   return [address ? site : { ...site, binding: listed?.binding, claimedVersion: listed?.version }];
 }
 
-/** An agent that is saved already is reached with its own settings. */
-function fetchOptionsOf({ context }: Services, key: string, signal: AbortSignal | undefined): FetchOptions {
+/** An agent that is saved already is reached with its own settings, and its credentials where they may go. */
+async function accessTo({ context, agents }: Services, key: string, { url }: Site): Promise<FetchOptions> {
   const [saved] = context.workspace.agents.at(key);
-  if (!saved) return { signal };
-  const { cardTimeoutSeconds } = saved.settings;
-  return {
-    signal,
-    agentId: saved.id,
-    network: networkOptionsOf(saved.settings),
-    timeoutMs: cardTimeoutSeconds && cardTimeoutSeconds * 1000,
-  };
+  if (!saved) return {};
+  const origin = parseAddress(url)?.origin ?? '';
+  const access = await cardAccess(context, origin, agents.load(saved.id)).catch((error) => {
+    if (!(error instanceof Failure)) throw error;
+    return cardFetchOptions(origin, [], saved.settings);
+  });
+  return { ...access, agentId: saved.id };
 }
 
 function tagsOf({ capabilities, skills }: Card, instances: Instance[]): string[] {
@@ -132,9 +131,11 @@ export async function inspect(
     hasCard: kept !== undefined,
     replicaPorts: new Set(registration.instances.map(({ url }) => parseAddress(url)?.port ?? '')),
     cardsOnly,
-    options: fetchOptionsOf(services, key, catalog.client.link.signal),
   };
-  const visits = await pLimit(replicasAtOnce).map(sites, (site) => visit(services, site, plan));
+  const visits = await pLimit(replicasAtOnce).map(sites, async (site) => {
+    const options = { ...(await accessTo(services, key, site)), signal: catalog.client.link.signal };
+    return visit(services, site, { ...plan, options });
+  });
   // The card that speaks for the agent is a well replica's, where there is one.
   visits.sort((a, b) => Number(Boolean(troubleOf(a))) - Number(Boolean(troubleOf(b))));
 

@@ -109,8 +109,11 @@ export class NacosAgents {
     const targetAgentId = endpoint.version === 'gateway' && source.kind === 'nacos' ? source.name : undefined;
     const stored = this.store.find(location);
     const isAdvertised = card.interfaces.some(({ url }) => url === endpoint.url);
-    const isTyped = call.endpoint ? !isAdvertised : settings.choice?.manual && !isAdvertised;
-    if (!stored || (isTyped && endpoint.url !== stored.givenUrl)) return { endpoint, targetAgentId };
+    const isTyped =
+      (call.endpoint ?? settings.choice?.manual) && !isAdvertised && endpoint.url !== stored?.givenUrl;
+    // Taking a turn up again names that turn's own endpoint, which may well be the advertised one.
+    const isExact = call.endpoint && !call.follows;
+    if (!stored || isTyped || isExact) return { endpoint, targetAgentId };
     const url = await this.services.use(Router).urlFor(agentId, stored, endpoint, call.follows);
     return { endpoint: { ...endpoint, url }, targetAgentId };
   }

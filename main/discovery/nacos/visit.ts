@@ -22,7 +22,7 @@ export interface Visit extends CardSearch {
   complaint?: HealthComplaint;
 }
 
-export interface VisitPlan {
+interface VisitPlan {
   name: string;
   /** Nacos keeps a card for it, so it is no gateway. */
   hasCard: boolean;

@@ -80,6 +80,23 @@ describe('choosing an instance', () => {
     expect((await app.ask(agentId, 'hi')).text).toBe(newcomer.answer);
   });
 
+  test('asks after a task at the instance that has it', async () => {
+    const { app, operator, onboard } = await connected();
+    const gateways = [await startGateway(['stock']), await startGateway(['stock'])];
+    for (const gateway of gateways) await operator.register('stock', gateway, gatewayMetadata());
+    const agentId = await onboard();
+    const options = { returnImmediately: true };
+    const turns = [await app.ask(agentId, 'a', { options }), await app.ask(agentId, 'b', { options })];
+    expect(calledIn(gateways, turns[0])).not.toBe(calledIn(gateways, turns[1]));
+    for (const { id, reply } of turns.reverse()) {
+      expect((await app.call('tasks.get', { agentId, taskId: reply.taskId })).task.status.state).toBe(
+        'working',
+      );
+      await app.call('tasks.follow', { turnId: id, by: 'poll' });
+      await app.turnWhen(id, (turn) => turn.reply.state === 'completed');
+    }
+  });
+
   test('leaves an endpoint that the user typed alone', async () => {
     const { app, agentId } = await withReplicas();
     const mine = await startReplica();
