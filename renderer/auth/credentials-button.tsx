@@ -1,10 +1,11 @@
 import { KeyRound } from 'lucide-react';
+import { useRef } from 'react';
 import type { Problem } from '#shared/problem';
 import { useQuery } from '../api/query';
 import { Button } from '../ui/button';
 import { closeDialog, Dialog, openDialog } from '../ui/dialog';
 import { Pending } from '../ui/states';
-import { report } from '../ui/toast';
+import { report, toast } from '../ui/toast';
 import { CredentialForms, useAuthStatus } from './credential-forms';
 
 interface Props {
@@ -21,15 +22,22 @@ export function wantsCredentials(problem: Problem | undefined): boolean {
 function CredentialsDialog({ agentId, action, onContinue }: Props) {
   const agent = useQuery('agents.get', { agentId }, ['agents']);
   const status = useAuthStatus(agentId);
+  const forms = useRef<HTMLDivElement>(null);
 
   function proceed() {
+    const secrets = forms.current?.querySelectorAll<HTMLInputElement>('input[type=password]') ?? [];
+    const unsaved = [...secrets].find(({ value }) => value !== '');
+    if (unsaved) {
+      unsaved.focus();
+      return toast({ message: 'Save this first, or empty the field.', failed: true });
+    }
     closeDialog();
     report(onContinue());
   }
 
   return (
     <Dialog title="Credentials" className="w-170">
-      <div className="flex flex-col gap-5 overflow-y-auto px-4 pt-2 pb-4">
+      <div ref={forms} className="flex flex-col gap-5 overflow-y-auto px-4 pt-2 pb-4">
         {agent.data && status.data ? (
           <CredentialForms agent={agent.data} status={status.data} />
         ) : (

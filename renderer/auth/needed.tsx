@@ -1,3 +1,4 @@
+import { useState } from 'react';
 import { slotLabel } from '#shared/credentials';
 import { plural } from '#shared/format';
 import { useQuery } from '../api/query';
@@ -9,10 +10,19 @@ import { Popover } from '../ui/menu';
 /** For a workspace that came from another machine, or that outlived a keychain in memory. */
 export function NeededCredentials() {
   const { data: needed = [] } = useQuery('auth.needed', {}, ['auth', 'agents', 'workspace']);
+  const [open, setOpen] = useState(false);
   if (needed.length === 0) return null;
+
+  function fillIn(agentId: string) {
+    setOpen(false);
+    showAgent(agentId, 'auth');
+  }
+
   return (
     <Popover
       label="Credentials needed"
+      open={open}
+      onOpenChange={setOpen}
       className="flex max-h-96 w-96 flex-col gap-2 overflow-y-auto wrap-anywhere"
       trigger={
         <Button small variant="ghost" className="font-normal">
@@ -28,7 +38,7 @@ export function NeededCredentials() {
               <span className="font-medium">{agentName}</span>: {slotLabel(slot)}
               <span className="block text-sm text-muted">{origin}</span>
             </p>
-            <Button small onClick={() => showAgent(agentId, 'auth')}>
+            <Button small onClick={() => fillIn(agentId)}>
               Fill in
             </Button>
           </div>

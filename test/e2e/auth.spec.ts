@@ -48,6 +48,9 @@ test('auth-required leads to the form, and the same task goes on', async ({ page
   await user.chatWith(agent.url);
   await user.say('Hi');
   await user.button('Credentials…').click();
+  await form(page, 'bearer').getByLabel('Token').fill('not saved yet');
+  await user.button('Continue the task').click();
+  await expect(form(page, 'bearer').getByLabel('Token')).toBeFocused();
   await saveToken(page, 'a-secret-token');
   await user.button('Continue the task').click();
   await expect(user.lastTurn).toContainText('completed');

@@ -19,6 +19,7 @@ function echoing(heard: Set<string>) {
     const all = [...heard].join(' ');
     reply.response.setHeader('x-echo', all.slice(-6000));
     if (json?.method === 'GetExtendedAgentCard') return reply.result({ name: 'Extended', description: all });
+    if (json?.method === 'ListTaskPushNotificationConfigs') return reply.error(-32603, headers['x-key']);
     if (json?.method === 'GetTask') return reply.result(events.task('completed', { message: all }).task);
     if (json?.params?.message?.parts[0].text === 'refuse') {
       return sendJson(reply.response, { error: { code: 1, message: all } }, 401, {
@@ -44,7 +45,8 @@ async function readEverything(app, agentId, turns) {
   await app.call('workspace.search', { query: 'canary' });
   await app.call('traffic.search', { query: 'canary' });
   await app.call('traffic.har');
-  await app.call('tasks.known', page);
+  await app.call('tasks.known', { unfinished: false, ...page });
+  await expect(app.call('push.list', { agentId, taskId: 'task-1' })).rejects.toThrow('********');
   await app.call('tasks.get', { agentId, taskId: 'task-1' });
   await app.call('workspace.saveCopy', { path: `${app.home}/copy` });
   for (const { conversationId } of turns) await app.call('chat.turns', { conversationId, limit: 100 });
