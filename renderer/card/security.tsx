@@ -1,4 +1,5 @@
 import type { Requirement, SecurityScheme } from '#shared/card/model';
+import { schemeLabel } from '#shared/credentials';
 import { Badge, Badges } from '../ui/badge';
 import { Facts } from '../ui/layout';
 
@@ -10,28 +11,12 @@ export function describeRequirements(alternatives: Requirement[]): string {
   return alternatives.map(describe).join(', or ');
 }
 
-function describeScheme(scheme: SecurityScheme): string {
-  switch (scheme.kind) {
-    case 'apiKey':
-      return `API key in the ${scheme.location} ${scheme.parameter}`;
-    case 'http':
-      return `HTTP ${scheme.scheme} ${scheme.bearerFormat ?? ''}`;
-    case 'oauth2':
-      return 'OAuth 2';
-    case 'openIdConnect':
-      return 'OpenID Connect';
-    case 'mutualTls':
-      return 'Mutual TLS';
-    case 'unknown':
-      return 'Unknown kind';
-  }
-}
-
 export function SchemeView({ scheme }: { scheme: SecurityScheme }) {
   return (
     <div className="flex flex-col gap-1 px-3 py-2 wrap-anywhere">
       <p className="flex flex-wrap items-center gap-x-2 font-medium">
-        {scheme.name} <Badge>{describeScheme(scheme)}</Badge>
+        {scheme.name} <Badge>{schemeLabel(scheme)}</Badge>
+        {scheme.kind === 'http' && scheme.bearerFormat && <Badge>{scheme.bearerFormat}</Badge>}
       </p>
       {scheme.description && <p className="text-muted">{scheme.description}</p>}
       {scheme.kind === 'openIdConnect' && <p className="wire">{scheme.url}</p>}

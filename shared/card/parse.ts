@@ -36,8 +36,19 @@ export function parseCard(text: string): ParsedCard {
       offset: body.search(/\S/),
     });
   }
-  if (nestsDeeperThan(value, limits.jsonDepth)) return refuse(body, firstFault(body));
+  if (opensMoreThan(body, limits.jsonDepth) && nestsDeeperThan(value, limits.jsonDepth))
+    return refuse(body, firstFault(body));
   return { ok: true, json: value };
+}
+
+/** Most cards have too few brackets to nest that deep, and counting them is far cheaper than a walk. */
+function opensMoreThan(text: string, limit: number): boolean {
+  let count = 0;
+  for (const bracket of ['{', '[']) {
+    for (let at = text.indexOf(bracket); at >= 0 && count <= limit; at = text.indexOf(bracket, at + 1))
+      count++;
+  }
+  return count > limit;
 }
 
 /** The type of a JSON value, as a message names it. */

@@ -115,7 +115,7 @@ async function skills(folder, runs) {
   const changedSkills = ({ changes }) =>
     new Set(changes.flatMap(({ pointer }) => /^\/skills\/\d+/.exec(pointer) ?? [])).size;
   await compare(
-    'validate: a finding in every skill',
+    'validate: a finding in every skill, start-up included',
     runs,
     sizes.map((size) => ({
       ...size,
@@ -123,7 +123,7 @@ async function skills(folder, runs) {
     })),
   );
   await compare(
-    'diff: a change in every skill',
+    'diff: a change in every skill, start-up included',
     runs,
     sizes.map((size) => ({
       ...size,
