@@ -46,7 +46,11 @@ function grpcurl(request: RepeatableRequest): string {
   const { protocol, hostname, port, pathname } = new URL(request.url);
   const secure = protocol === 'https:';
   if (request.text === undefined) {
-    fail('unsupported', 'grpcurl sends only valid messages, and this one does not decode.', 'Use Edit and resend.');
+    fail(
+      'unsupported',
+      'grpcurl sends only valid messages, and this one does not decode.',
+      'Use Edit and resend.',
+    );
   }
   const escaped = request.text.replace(/[\x7f-\x9f]/g, (each) => `\\u00${each.charCodeAt(0).toString(16)}`);
   const isInline = Buffer.byteLength(escaped) <= longestArgument;

@@ -27,9 +27,12 @@ function timingsOf({ connected, secured, firstByte, end }: Timing) {
 function entryOf(exchange: Exchange, sent: Buffer | undefined, received: Buffer) {
   const { request, response, timing } = exchange;
   const isGrpc = request.method === 'GRPC';
-  const mimeType = (headers: HeaderList = []) => headerValue(headers, 'content-type') ?? (isGrpc ? 'application/grpc' : '');
+  const mimeType = (headers: HeaderList = []) =>
+    headerValue(headers, 'content-type') ?? (isGrpc ? 'application/grpc' : '');
   const content = (bytes: Buffer, marker: string) =>
-    !isGrpc && isUtf8(bytes) ? { text: bytes.toString() } : { text: bytes.toString('base64'), [marker]: 'base64' };
+    !isGrpc && isUtf8(bytes)
+      ? { text: bytes.toString() }
+      : { text: bytes.toString('base64'), [marker]: 'base64' };
   const common = { httpVersion: isGrpc ? 'HTTP/2' : 'HTTP/1.1', cookies: [], headersSize: -1 };
   return {
     startedDateTime: new Date(exchange.startedAt).toISOString(),
@@ -50,7 +53,11 @@ function entryOf(exchange: Exchange, sent: Buffer | undefined, received: Buffer)
       status: response ? (response.status ?? 200) : 0,
       statusText: response?.statusText ?? '',
       headers: pairs(response?.headers ?? []),
-      content: { size: received.length, mimeType: mimeType(response?.headers), ...content(received, 'encoding') },
+      content: {
+        size: received.length,
+        mimeType: mimeType(response?.headers),
+        ...content(received, 'encoding'),
+      },
       redirectURL: headerValue(response?.headers ?? [], 'location') ?? '',
       bodySize: -1,
       _trailers: exchange.trailers && pairs(exchange.trailers),
@@ -66,13 +73,27 @@ function entryOf(exchange: Exchange, sent: Buffer | undefined, received: Buffer)
 /** HAR 1.2, oldest first. Secrets are masked, as they are in the record. */
 export function toHar(store: TrafficStore, exchanges: Exchange[]): string {
   let size = 0;
-  const entries = exchanges.toSorted((a, b) => a.id - b.id).map((exchange) => {
-    const sent = store.requestBody(exchange.id);
-    size += exchange.responseBytes + (sent?.length ?? 0);
-    if (size > largestExport) {
-      fail('limit', `That is more than the limit of ${formatBytes(largestExport)} for one HAR file.`, 'Narrow the filter.');
-    }
-    return entryOf(exchange, sent, Buffer.concat(Array.from(store.batches(exchange.id), ({ bytes }) => bytes)));
-  });
-  return JSON.stringify({ log: { version: '1.2', creator: { name: 'A2A Loupe', version }, entries } }, null, 2);
+  const entries = exchanges
+    .toSorted((a, b) => a.id - b.id)
+    .map((exchange) => {
+      const sent = store.requestBody(exchange.id);
+      size += exchange.responseBytes + (sent?.length ?? 0);
+      if (size > largestExport) {
+        fail(
+          'limit',
+          `That is more than the limit of ${formatBytes(largestExport)} for one HAR file.`,
+          'Narrow the filter.',
+        );
+      }
+      return entryOf(
+        exchange,
+        sent,
+        Buffer.concat(Array.from(store.batches(exchange.id), ({ bytes }) => bytes)),
+      );
+    });
+  return JSON.stringify(
+    { log: { version: '1.2', creator: { name: 'A2A Loupe', version }, entries } },
+    null,
+    2,
+  );
 }

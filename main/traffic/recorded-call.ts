@@ -13,7 +13,9 @@ function asCount(value: unknown): number | undefined {
 
 function taskIdIn(params: JsonObject, { url, binding }: Endpoint): string {
   if (binding !== 'http+json') {
-    return asString(params.taskId ?? params.id) ?? /^tasks\/([^/]+)/.exec(asString(params.name) ?? '')?.[1] ?? '';
+    return (
+      asString(params.taskId ?? params.id) ?? /^tasks\/([^/]+)/.exec(asString(params.name) ?? '')?.[1] ?? ''
+    );
   }
   const segment = /.*\/tasks\/([^/:]+)/.exec(new URL(url).pathname)?.[1] ?? '';
   return unescapeQuery(segment);
@@ -30,7 +32,11 @@ function sendOptionsIn(params: JsonObject): SendOptions {
 
 function operationOf(name: OperationName, params: JsonObject, endpoint: Endpoint): Operation {
   if (name === 'send' || name === 'stream') {
-    return { name, message: payloadReaderFor(endpoint).message(params.message), options: sendOptionsIn(params) };
+    return {
+      name,
+      message: payloadReaderFor(endpoint).message(params.message),
+      options: sendOptionsIn(params),
+    };
   }
   const historyLength = asCount(params.historyLength);
   if (name === 'list') return { name, filter: { historyLength } };
@@ -47,7 +53,8 @@ export function recordedCall(endpoint: Endpoint, label: string, requestJson: unk
   const isRpc = endpoint.binding === 'jsonrpc';
   const query = Object.fromEntries(new URL(endpoint.url).searchParams);
   const params = isRpc ? (asObject(body.params) ?? {}) : { ...query, ...body };
-  const [name] = Object.entries(codecFor(endpoint).operations).find(([, { method }]) => method === label) ?? [];
+  const [name] =
+    Object.entries(codecFor(endpoint).operations).find(([, { method }]) => method === label) ?? [];
   const { id } = body;
   return {
     endpoint,

@@ -23,7 +23,8 @@ export async function repeatable(store: TrafficStore, exchange: Exchange): Promi
   const { method, url, headers } = exchange.request;
   const isGrpc = method === 'GRPC';
   const body = store.requestBody(exchange.id) ?? Buffer.alloc(0);
-  const isOurs = (name: string) => !setByTransport.test(name) && !(isGrpc && /^(content-type|user-agent|grpc-.*)$/i.test(name));
+  const isOurs = (name: string) =>
+    !setByTransport.test(name) && !(isGrpc && /^(content-type|user-agent|grpc-.*)$/i.test(name));
   const request = { method, url, headers: headers.filter(([name]) => isOurs(name)), body };
   if (!isGrpc) return { ...request, text: isUtf8(body) ? body.toString() : undefined };
   const json = (await decoderOf(exchange, 'request'))(body)[0]?.json;

@@ -1,4 +1,4 @@
-import { cardFetchOptions } from '#main/agents/card-access';
+import { cardAccess } from '#main/agents/card-access';
 import { secretValues } from '#main/auth/agent-secrets';
 import { sensitiveValues } from '#main/auth/vault';
 import { mask, Redactor } from '#main/net/redactor';
@@ -9,6 +9,7 @@ import { headerValue } from '#shared/headers';
 import { limits } from '#shared/limits';
 import { fail } from '#shared/problem';
 import { type EditedRequest, readDraft } from './draft';
+import { masked } from './request';
 
 type Access = Pick<NetRequest, 'credentials' | 'secrets' | 'network'> & {
   silenceMs?: number;
@@ -19,16 +20,25 @@ type Access = Pick<NetRequest, 'credentials' | 'secrets' | 'network'> & {
 const looksSecret = /auth|cookie|key|token|secret|password/i;
 
 /** How the agent is reached at the origin that the original went to. */
-async function accessFor({ context, agents, targets }: Services, { purpose, request }: Exchange): Promise<Access> {
+async function accessFor(
+  { context, agents, targets }: Services,
+  { purpose, request }: Exchange,
+  wantsSecrets: boolean,
+): Promise<Access> {
   const { agentId, protocol } = purpose;
   if (!agentId || purpose.delivery) return {};
   const { origin } = new URL(request.url);
-  const record = agents.record(agentId);
-  const secrets = await context.secrets.of(record);
-  const access = protocol
-    ? await targets.of(agentId, { endpoint: { ...protocol, url: origin } })
-    : cardFetchOptions(origin, secrets, record.settings);
-  return { ...access, redactor: new Redactor(secretValues(secrets, origin)) };
+  const agent = agents.load(agentId);
+  const secrets = await context.secrets.of(agent.record);
+  const redactor = new Redactor(secretValues(secrets, origin));
+  if (!protocol) return { ...(await cardAccess(context, origin, agent)), redactor };
+  const endpoint = { ...protocol, url: origin };
+  const target = await targets.of(agentId, { endpoint }).catch((error) => {
+    // A credential that is missing, or may not go there, is no obstacle to a request without it.
+    if (wantsSecrets) throw error;
+    return targets.of(agentId, { endpoint, anonymous: true });
+  });
+  return { ...target, redactor };
 }
 
 /** Fills each placeholder that the user left in. One that they deleted is not sent. */
@@ -38,16 +48,27 @@ function withCredentials({ url, headers }: EditedRequest, access: Access, home: 
   const restore = (name: string, list: HeaderList = []): HeaderList[number] => {
     const value = headerValue(list, name);
     if (value !== undefined) return [name, value];
-    const cause = isHome ? `No credential is saved for ${name}.` : `The credential for ${name} goes only to ${home}.`;
-    return fail('missing-credentials', cause, 'Remove it from the request, or type a value in place of the asterisks.');
+    const cause = isHome
+      ? `No credential is saved for ${name}.`
+      : `The credential for ${name} goes only to ${home}.`;
+    return fail(
+      'missing-credentials',
+      cause,
+      'Remove it from the request, or type a value in place of the asterisks.',
+    );
   };
 
   const address = new URL(isHome && access.redactor ? access.redactor.reveal(url.href) : url);
   const query = [...url.searchParams]
-    .filter(([name, value]) => value === mask && (address.searchParams.get(name) === mask || headerValue(held?.query ?? [], name)))
+    .filter(
+      ([name, value]) =>
+        value === mask && (address.searchParams.get(name) === mask || headerValue(held?.query ?? [], name)),
+    )
     .map(([name]) => restore(name, held?.query));
   const typed = headers.filter(([name, value]) => value !== mask && looksSecret.test(name));
-  const restored = headers.filter(([, value]) => value === mask).map(([name]) => restore(name, held?.headers));
+  const restored = headers
+    .filter(([, value]) => value === mask)
+    .map(([name]) => restore(name, held?.headers));
   return {
     url: address.href,
     headers: headers.filter(([name, value]) => value !== mask && !looksSecret.test(name)),
@@ -65,11 +86,16 @@ export async function resend(
   options: { signal: AbortSignal; onExchange(exchangeId: number): void },
 ): Promise<void> {
   const edited = await readDraft(draft, original);
-  const access = await accessFor(services, original);
+  const access = await accessFor(services, original, masked.test(draft.url + draft.headers));
   const { agentId, protocol, delivery } = original.purpose;
   const request: NetRequest = {
     ...withCredentials(edited, access, new URL(original.request.url).origin),
-    purpose: { label: edited.label, agentId, protocol: delivery ? undefined : protocol, resendOf: original.id },
+    purpose: {
+      label: edited.label,
+      agentId,
+      protocol: delivery ? undefined : protocol,
+      resendOf: original.id,
+    },
     method: edited.method,
     body: edited.body.length > 0 ? edited.body : undefined,
     kind: 'write',

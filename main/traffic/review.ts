@@ -83,9 +83,10 @@ export class Review {
     }
     const isBehind = (this.replays.get(id)?.nextFrame ?? exchange.frameCount) < exchange.frameCount;
     const judged = !open && !isBehind;
+    const refused = this.replays.get(id)?.reader.error !== undefined;
     if (judged) this.replays.delete(id);
     if (judged || JSON.stringify(findings) !== JSON.stringify(exchange.findings)) {
-      this.store.saveFindings(id, findings, judged);
+      this.store.saveReview(id, { findings, refused, judged });
       this.services.context.changed('traffic');
     }
     return isBehind;
@@ -115,13 +116,24 @@ export class Review {
     return head && !gaveCard ? [] : judgeCardFetch({ url: request.url, head, problem }, card, id).findings;
   }
 
-  private async begin(exchange: Exchange, protocol: NonNullable<Exchange['purpose']['protocol']>): Promise<Replay> {
+  private async begin(
+    exchange: Exchange,
+    protocol: NonNullable<Exchange['purpose']['protocol']>,
+  ): Promise<Replay> {
     const { purpose, request, response } = exchange;
-    const call = recordedCall({ ...protocol, url: request.url }, purpose.label, (await this.requestPayload(exchange))?.json);
+    const call = recordedCall(
+      { ...protocol, url: request.url },
+      purpose.label,
+      (await this.requestPayload(exchange))?.json,
+    );
     const mayNeedCard = response?.framing === 'grpc' || (response?.status ?? 0) >= 400;
     const agent = mayNeedCard && purpose.agentId ? this.services.agents.load(purpose.agentId) : undefined;
     const declaresAuth = agent?.document && agent.card.securitySchemes.length > 0;
-    const replay = { reader: new ReplyReader({ ...call, declaresAuth }), decode: await decoderOf(exchange), nextFrame: 0 };
+    const replay = {
+      reader: new ReplyReader({ ...call, declaresAuth }),
+      decode: await decoderOf(exchange),
+      nextFrame: 0,
+    };
     this.replays.set(exchange.id, replay);
     return replay;
   }

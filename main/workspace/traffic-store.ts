@@ -1,7 +1,6 @@
 import type { Recorder, Recording } from '#main/net/request';
 import type { Page } from '#shared/api/contract';
 import type { Burst, Exchange, ExchangeEnd, Purpose, RequestHead, TrafficFilter } from '#shared/api/traffic';
-import type { Finding } from '#shared/finding';
 import { fail, type Problem } from '#shared/problem';
 import { type Database, fromJson, toBuffer, toJson } from './database';
 import { hasGone, thisProcess } from './owner';
@@ -23,6 +22,7 @@ interface Row {
   response: string | null;
   ending: string;
   findings: string | null;
+  refused: number;
   judged: number;
   total_frames: number | null;
   total_bytes: number | null;
@@ -46,13 +46,14 @@ function toExchange(row: Row): Exchange {
     responseBytes: row.total_bytes ?? 0,
     open: row.owner !== null,
     findings: fromJson(row.findings) ?? [],
+    refused: row.refused === 1,
     judged: row.judged === 1,
     ...(JSON.parse(row.ending) as ExchangeEnd),
   };
 }
 
 const status = `CASE WHEN owner IS NOT NULL THEN 'open'
-  WHEN response ->> 'status' >= 400 OR ending ->> '$.grpcStatus.code' > 0 THEN 'error'
+  WHEN refused OR response ->> 'status' >= 400 OR ending ->> '$.grpcStatus.code' > 0 THEN 'error'
   WHEN ending ->> 'problem' IS NOT NULL THEN 'failed'
   WHEN response ->> 'status' >= 300 THEN 'redirect' ELSE 'ok' END`;
 
@@ -114,9 +115,18 @@ export class TrafficStore {
     return row && toExchange(row);
   }
 
-  saveFindings(id: number, findings: Finding[], judged: boolean): void {
+  saveReview(
+    id: number,
+    { findings, refused, judged }: Pick<Exchange, 'findings' | 'refused' | 'judged'>,
+  ): void {
     const json = findings.length > 0 ? toJson(findings) : undefined;
-    this.db.run('UPDATE exchanges SET findings = ?, judged = ? WHERE id = ?', json, Number(judged), id);
+    this.db.run(
+      'UPDATE exchanges SET findings = ?, refused = ?, judged = ? WHERE id = ?',
+      json,
+      Number(refused),
+      Number(judged),
+      id,
+    );
   }
 
   /** The frames in at most `count` runs, divided at the longest gaps. */
@@ -134,7 +144,12 @@ export class TrafficStore {
       .sort((a, b) => a.frame - b.frame)
       .map(({ frame, at, last }, index) => {
         const next = starts[index + 1];
-        return { firstFrame: frame, lastFrame: (next?.frame ?? frameCount) - 1, from: at, to: next?.previous ?? last };
+        return {
+          firstFrame: frame,
+          lastFrame: (next?.frame ?? frameCount) - 1,
+          from: at,
+          to: next?.previous ?? last,
+        };
       });
   }
 

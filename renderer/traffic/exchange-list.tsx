@@ -1,13 +1,15 @@
-import { Activity } from 'lucide-react';
+import { Activity, SearchX } from 'lucide-react';
+import type { TrafficFilter } from '#shared/api/traffic';
 import { formatDuration } from '#shared/format';
 import { useQuery } from '../api/query';
 import { PagedList, usePaging } from '../ui/paged-list';
 import { Empty } from '../ui/states';
 import { formatTime } from '../ui/time';
+import { FindingMark } from './finding-mark';
 import { ExchangeStatus } from './status';
 
 interface Props {
-  filter: { agentId?: string; turnId?: number };
+  filter: TrafficFilter;
   selectedId?: number;
   onSelect(exchangeId: number): void;
 }
@@ -17,6 +19,7 @@ export const exchangeRowHeight = 30;
 export function ExchangeList({ filter, selectedId, onSelect }: Props) {
   const paging = usePaging();
   const exchanges = useQuery('traffic.list', { ...filter, ...paging.range }, ['traffic']);
+  const isNarrowed = filter.status || filter.method || filter.binding || filter.hasFindings;
   return (
     <PagedList
       label="Exchanges"
@@ -26,11 +29,15 @@ export function ExchangeList({ filter, selectedId, onSelect }: Props) {
       isSelected={({ id }) => id === selectedId}
       onSelect={({ id }) => onSelect(id)}
       empty={
-        <Empty
-          icon={Activity}
-          title="No traffic yet"
-          text="Every request and response is recorded here, as it was on the wire."
-        />
+        isNarrowed ? (
+          <Empty icon={SearchX} title="No exchange passes this filter" />
+        ) : (
+          <Empty
+            icon={Activity}
+            title="No traffic yet"
+            text="Every request and response is recorded here, as it was on the wire."
+          />
+        )
       }
     >
       {(exchange) => (
@@ -42,6 +49,7 @@ export function ExchangeList({ filter, selectedId, onSelect }: Props) {
           <span className="wire hidden flex-1 truncate text-muted @md:block">
             {exchange.request.url.replace(/^https?:\/\//, '')}
           </span>
+          <FindingMark findings={exchange.findings} />
           <span className="hidden min-w-12 shrink-0 text-right text-muted tabular-nums @xs:block">
             {exchange.timing.end !== undefined && formatDuration(exchange.timing.end)}
           </span>

@@ -1,14 +1,17 @@
 import { ChevronLeft, ChevronRight, Inbox } from 'lucide-react';
 import { useMemo, useState } from 'react';
 import type { Exchange } from '#shared/api/traffic';
+import type { Finding } from '#shared/finding';
 import { formatBytes, formatDuration } from '#shared/format';
 import { call } from '../api/client';
 import { useQuery } from '../api/query';
 import { IconButton } from '../ui/button';
+import { Findings } from '../ui/findings';
 import type { WireRef } from '../ui/inspect';
 import { Split, Toolbar } from '../ui/layout';
 import { PagedList, usePaging } from '../ui/paged-list';
 import { Empty, Pending } from '../ui/states';
+import { FindingMark } from './finding-mark';
 import { WireView } from './wire-view';
 
 function Frame({
@@ -28,14 +31,22 @@ function Frame({
   const { data, problem } = useQuery('traffic.frame', input, growing ? ['traffic'] : []);
   const highlight = useMemo(() => (pointer ? { pointer } : undefined), [pointer]);
   if (!data) return <Pending problem={problem} />;
+  const findings = exchange.findings.filter(({ frame }) => frame === index);
   return (
-    <WireView
-      title={title}
-      fileName={`response-${exchange.id}-${index + 1}`}
-      data={data}
-      highlight={highlight}
-      readWhole={() => call('traffic.frame', { ...input, whole: true })}
-    />
+    <>
+      <WireView
+        title={title}
+        fileName={`response-${exchange.id}-${index + 1}`}
+        data={data}
+        highlight={highlight}
+        readWhole={() => call('traffic.frame', { ...input, whole: true })}
+      />
+      {findings.length > 0 && (
+        <div className="max-h-2/5 shrink-0 overflow-y-auto border-t p-2 text-sm">
+          <Findings findings={findings} />
+        </div>
+      )}
+    </>
   );
 }
 
@@ -47,11 +58,12 @@ interface SectionProps {
   /** The index of the section's first frame, and how many it has. */
   start: number;
   total: number;
+  findings: Finding[];
   selected: number;
   onSelect(index: number): void;
 }
 
-function FrameSection({ exchangeId, start, total, selected, onSelect }: SectionProps) {
+function FrameSection({ exchangeId, start, total, findings, selected, onSelect }: SectionProps) {
   const paging = usePaging();
   const { offset } = paging.range;
   // Frames never change, so a stretch is read again only while it is still filling.
@@ -73,6 +85,7 @@ function FrameSection({ exchangeId, start, total, selected, onSelect }: SectionP
           <span className="min-w-5 shrink-0 text-right text-muted tabular-nums">{frame.index + 1}</span>
           <span className="w-34 shrink-0 truncate font-medium">{frame.label}</span>
           <span className="wire flex-1 truncate text-muted">{frame.preview}</span>
+          <FindingMark findings={findings.filter((finding) => finding.frame === frame.index)} />
           <span className="hidden shrink-0 text-muted tabular-nums @md:block">{formatBytes(frame.size)}</span>
           <span className="min-w-12 shrink-0 text-right text-muted tabular-nums">
             {formatDuration(frame.at)}
@@ -118,6 +131,7 @@ function Stream({ exchange, at }: { exchange: Exchange; at: WireRef }) {
         exchangeId={exchange.id}
         start={start}
         total={end - start}
+        findings={exchange.findings}
         selected={index}
         onSelect={select}
       />

@@ -1,42 +1,116 @@
-import type { Exchange } from '#shared/api/traffic';
+import clsx from 'clsx';
+import { use } from 'react';
+import type { Burst, Exchange } from '#shared/api/traffic';
 import { formatBytes, formatDuration } from '#shared/format';
-import { Facts } from '../ui/layout';
+import { useQuery } from '../api/query';
+import { InspectContext } from '../ui/inspect';
+import { Facts, Section } from '../ui/layout';
 import { formatTime } from '../ui/time';
 
-export function TimingView({ exchange }: { exchange: Exchange }) {
-  const { connected, secured, firstByte, end } = exchange.timing;
-  const marks = [
-    { name: 'Connecting', to: connected },
-    { name: 'TLS handshake', to: secured },
-    { name: 'Waiting', to: firstByte },
-    { name: firstByte === undefined ? 'Until it ended' : 'Receiving', to: end },
-  ].flatMap(({ name, to }) => (to === undefined ? [] : [{ name, to }]));
-  const total = Math.max(1, ...marks.map(({ to }) => to));
+interface Step {
+  name: string;
+  /** When the step before it ended. */
+  waitsFrom: number;
+  from: number;
+  to: number;
+  colour: string;
+  frame?: number;
+}
 
-  const phases = marks.map(({ name, to }, index) => {
-    const from = marks[index - 1]?.to ?? 0;
-    const bar = (
-      <span className="flex items-center gap-3">
-        <span className="w-14 shrink-0 tabular-nums">{formatDuration(to - from)}</span>
-        <span className="h-1.5 flex-1 overflow-hidden rounded-full bg-hover">
-          <span
-            className="block h-full min-w-0.5 rounded-full bg-primary"
-            style={{ marginLeft: `${(from / total) * 100}%`, width: `${((to - from) / total) * 100}%` }}
-          />
-        </span>
-      </span>
+function stepsOf({ timing, response }: Exchange, bursts: Burst[]): Step[] {
+  const steps: Step[] = [];
+  function add(name: string, colour: string, to: number | undefined, burst?: Burst) {
+    const waitsFrom = steps.at(-1)?.to ?? 0;
+    if (to !== undefined)
+      steps.push({ name, colour, waitsFrom, from: burst?.from ?? waitsFrom, to, frame: burst?.firstFrame });
+  }
+  add('Connecting', 'bg-warn', timing.connected);
+  add('TLS handshake', 'bg-ok', timing.secured);
+  add('First byte', 'bg-muted', timing.firstByte);
+  for (const burst of bursts) {
+    const [first, last] = [burst.firstFrame, burst.lastFrame].map((index) =>
+      (index + 1).toLocaleString('en'),
     );
-    return [name, bar] as const;
+    add(first === last ? `Frame ${first}` : `Frames ${first}–${last}`, 'bg-primary', burst.to, burst);
+  }
+  if (response?.framing === 'body') add('Receiving', 'bg-primary', timing.end);
+  else add('Until it ended', 'bg-muted', timing.end);
+  return steps;
+}
+
+function Bar({ step: { waitsFrom, from, to, colour, frame }, total }: { step: Step; total: number }) {
+  const span = (start: number, end: number) => ({
+    left: `min(${(start / total) * 100}%, 100% - 3px)`,
+    width: `${((end - start) / total) * 100}%`,
   });
+  return (
+    <>
+      <td className="w-full px-3">
+        <div className="relative h-2.5">
+          <span className="absolute top-1 h-0.5 bg-edge" style={span(waitsFrom, from)} />
+          <span className={clsx('absolute h-full min-w-0.75 rounded-xs', colour)} style={span(from, to)} />
+        </div>
+      </td>
+      <td className="text-right text-muted">{frame !== undefined && formatDuration(from - waitsFrom)}</td>
+      <td className="pl-3 text-right">{formatDuration(to - from)}</td>
+    </>
+  );
+}
+
+export function TimingView({ exchange }: { exchange: Exchange }) {
+  const { id: exchangeId, timing, response, open } = exchange;
+  const inspect = use(InspectContext);
+  const streams = response !== undefined && response.framing !== 'body';
+  const bursts =
+    useQuery('traffic.bursts', streams ? { exchangeId } : undefined, open ? ['traffic'] : []).data ?? [];
+  const steps = stepsOf(exchange, bursts);
+  const total = Math.max(1, ...steps.map(({ to }) => to));
 
   return (
-    <Facts
-      rows={[
-        ['Started', formatTime(exchange.startedAt)],
-        ...phases,
-        ['In all', end === undefined ? undefined : formatDuration(end)],
-        ['Received', formatBytes(exchange.responseBytes)],
-      ]}
-    />
+    <>
+      <Facts
+        rows={[
+          ['Started', formatTime(exchange.startedAt)],
+          ['In all', timing.end === undefined ? undefined : formatDuration(timing.end)],
+          ['Received', formatBytes(exchange.responseBytes)],
+          ['Connection', response && timing.connected === undefined ? 'Already open' : undefined],
+        ]}
+      />
+      <Section
+        title="Waterfall"
+        text={streams ? 'The frames are grouped between their longest gaps.' : undefined}
+      >
+        <table aria-label="Waterfall" className="text-sm leading-6 whitespace-nowrap tabular-nums">
+          <thead className="text-muted *:*:font-normal">
+            <tr>
+              <th className="text-left">Step</th>
+              <td />
+              {streams ? <th className="text-right">Gap</th> : <td />}
+              <th className="text-right">Took</th>
+            </tr>
+          </thead>
+          <tbody>
+            {steps.map((step) => (
+              <tr key={step.name}>
+                <th scope="row" className="text-left font-normal">
+                  {step.frame === undefined ? (
+                    step.name
+                  ) : (
+                    <button
+                      type="button"
+                      className="link"
+                      onClick={() => inspect?.({ exchangeId, frame: step.frame })}
+                    >
+                      {step.name}
+                    </button>
+                  )}
+                </th>
+                <Bar step={step} total={total} />
+              </tr>
+            ))}
+          </tbody>
+        </table>
+      </Section>
+    </>
   );
 }

@@ -98,6 +98,8 @@ export interface Exchange extends ExchangeEnd {
   open: boolean;
   /** What the reply rules have found so far. */
   findings: Finding[];
+  /** The body holds an error, which JSON-RPC sends with any status. */
+  refused: boolean;
   /** The rules have seen all of it. */
   judged: boolean;
 }
@@ -136,7 +138,7 @@ export interface Burst {
 const filter = {
   agentId: agentId.optional(),
   turnId: rowId.optional(),
-  /** `error` is an HTTP or gRPC error status, and `failed` an exchange that broke off. */
+  /** `error` is an error on any binding, and `failed` an exchange that broke off. */
   status: z.enum(['ok', 'redirect', 'error', 'failed', 'open']).optional(),
   /** A purpose's label, such as `SendMessage`. */
   method: z.string().optional(),

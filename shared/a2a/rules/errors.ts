@@ -39,7 +39,8 @@ function judgeShape(refusal: Refusal, { endpoint: { binding, version } }: Judged
     const fix = hasForm ? 'Answer with {"error": {"code": …, "message": …}}.' : undefined;
     return { message: `The ${status ? `HTTP ${status} reply` : 'error'} holds no error object.`, fix };
   }
-  if (!asString(error.message)) return { message: 'The error has no message.', pointer };
+  if (!asString(hasForm ? error.message : (error.message ?? error.detail)))
+    return { message: 'The error has no message.', pointer };
   if (!hasForm) return pass;
   if (!Number.isInteger(error.code))
     return { message: 'The error has no whole number as its code.', pointer };

@@ -16,7 +16,7 @@ import {
   outputPlacement,
   terminalFinal,
 } from './tasks';
-import { agentMessage, namesAndEnums, partContent, timestamp } from './values';
+import { agentMessage, fileEncodedTwice, namesAndEnums, partContent, timestamp } from './values';
 
 /** The rules that judge every exchange as it arrives. */
 export const replyRules: readonly ReplyRule[] = [
@@ -31,6 +31,7 @@ export const replyRules: readonly ReplyRule[] = [
   requiredFields,
   namesAndEnums,
   partContent,
+  fileEncodedTwice,
   timestamp,
   agentMessage,
   idsStable,

@@ -72,7 +72,10 @@ export const resultShape: ReplyRule = {
       },
       end({ problem }) {
         const isEmpty = progress.payloads === 0 && !problem && !progress.refused;
-        return isEmpty && operation.name !== 'deletePush' ? { message: 'The reply is empty.' } : undefined;
+        // Before 1.0, a subscription need not open with the task, so it may have nothing to say.
+        const mayBeEmpty =
+          operation.name === 'deletePush' || (operation.name === 'subscribe' && endpoint.version !== '1.0');
+        return isEmpty && !mayBeEmpty ? { message: 'The reply is empty.' } : undefined;
       },
     },
 };

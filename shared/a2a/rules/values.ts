@@ -180,3 +180,28 @@ export const agentMessage: ReplyRule = {
     },
   }),
 };
+
+export const fileEncodedTwice: ReplyRule = {
+  id: 'file-encoded-twice',
+  level: 'warning',
+  spec: '0.3 a2a.proto',
+  versions: ['0.3'],
+  summary: "On HTTP+JSON and gRPC, a file's bytes are not themselves base64 text.",
+  needs: 'a result on those bindings has the bytes of a file',
+  watch: () => ({
+    node({ kind, json, pointer }) {
+      const bytes = asObject(json.file)?.fileWithBytes;
+      if (kind !== 'part' || typeof bytes !== 'string' || !isBase64(bytes)) return undefined;
+      const start = atob(bytes.slice(0, 4096).replaceAll('-', '+').replaceAll('_', '/').replaceAll('=', ''));
+      // A hex digest or a long word is in the alphabet too, but has one letter case.
+      const isEncoded =
+        /^[A-Za-z\d+/]{16,}={0,2}$/.test(start) && start.length % 4 === 0 && /[a-z].*[A-Z]/.test(start);
+      if (!isEncoded) return pass;
+      return {
+        message: "The file's bytes are themselves base64 text, so it was probably encoded twice.",
+        pointer: `${pointer}/file/fileWithBytes`,
+        fix: 'Put the raw bytes in file_with_bytes. Until then, call the agent on JSON-RPC.',
+      };
+    },
+  }),
+};

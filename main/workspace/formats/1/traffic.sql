@@ -11,6 +11,8 @@ CREATE TABLE exchanges (
   ending TEXT NOT NULL,
   -- What the reply rules found, worked out from the record when someone first looks. Null for nothing.
   findings TEXT,
+  -- Whether the body holds an error, which JSON-RPC sends with any status.
+  refused INTEGER NOT NULL DEFAULT 0,
   judged INTEGER NOT NULL DEFAULT 0
 ) STRICT;
 CREATE INDEX exchanges_by_agent ON exchanges (agent_id);

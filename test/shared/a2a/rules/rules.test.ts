@@ -89,6 +89,11 @@ const oldStatus = (state, final) => ({
   status: { state },
   final,
 });
+const oldFile = (bytes) =>
+  body(
+    { message: { messageId: 'm', role: 'ROLE_AGENT', content: [{ file: { fileWithBytes: btoa(bytes) } }] } },
+    { ...old, binding: 'http+json' },
+  );
 const hi = message('Hi');
 const done = status('completed');
 const working = task('working');
@@ -180,6 +185,10 @@ const cases = {
     [plain(withParts({ raw: 'not base64!' })), { pointer: '/result/message/parts/0/raw' }],
     [plain(withParts({ url: '/relative' })), {}],
     [plain(withParts({})), {}],
+  ],
+  'file-encoded-twice': [
+    oldFile('%PDF-1.7 and so on'),
+    [oldFile(btoa('%PDF-1.7 and so on')), { level: 'warning' }],
   ],
   timestamp: [
     plain(withStatus({ timestamp: '2027-01-02T03:04:05.678901Z' })),
