@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util';
 import { diffCards } from '#shared/card/diff';
 import type { CardChange } from '#shared/card/diff/change';
 import { asArray, asObject, isObject, type JsonObject } from '#shared/json';
@@ -49,7 +50,8 @@ function asNacosKeeps(json: JsonObject, keepsRequirements: boolean): JsonObject 
 /** How two descriptions of one agent differ, apart from where it is called. */
 export function cardDrift(before: JsonObject, after: JsonObject): CardChange[] {
   const withoutAddresses = (json: JsonObject) => only(json, (key) => !addressFields.includes(key));
-  const changes = diffCards(withoutAddresses(before), withoutAddresses(after));
+  const [was, is] = [withoutAddresses(before), withoutAddresses(after)];
+  const changes = isDeepStrictEqual(was, is) ? [] : diffCards(was, is);
   // The diff also asks for a new version number, which is advice for a release and not for a copy.
   return changes.filter(({ pointer, impact }) => !(pointer === '/version' && impact === 'breaking'));
 }

@@ -57,22 +57,25 @@ export class NacosAgents {
   /** Stores what has been read of an agent, and brings it up to date if it is a saved one. */
   async keep(scanned: Scanned): Promise<void> {
     const { workspace, changed } = this.services.context;
-    const stored = this.remember(scanned);
-    const { agentId, health } = stored.entry;
-    if (agentId && this.isNews(stored, agentId))
-      await this.services.intake.save(this.toArrival(stored), agentId);
-    else if (agentId && workspace.agents.setReachability(agentId, reachabilities[health])) changed('agents');
+    this.remember(scanned);
+    const agentId = workspace.agents.at(scanned.entry.key)[0]?.id;
+    if (!agentId) return;
+    const stored = this.store.get(scanned.entry.key);
+    if (this.isNews(stored, agentId)) await this.services.intake.save(this.toArrival(stored), agentId);
+    else if (workspace.agents.setReachability(agentId, reachabilities[stored.entry.health]))
+      changed('agents');
   }
 
   /** For a refresh. The instances and their health are kept even when no card can be had. */
   async readAgain(agentId: string, signal?: AbortSignal): Promise<Arrival> {
-    const { source } = this.services.agents.record(agentId);
+    const { source, location } = this.services.agents.record(agentId);
     if (source.kind !== 'nacos') fail('unsupported', 'This agent did not come from Nacos.');
     const catalog = new Catalog(
       await this.connections.open(source.registryId, source.namespace, signal),
       false,
     );
-    const stored = this.remember(await inspect(this.services, catalog, await catalog.read(source)));
+    this.remember(await inspect(this.services, catalog, await catalog.read(source)));
+    const stored = this.store.get(location);
     if (!this.isNews(stored, agentId)) throw noCardOf(stored);
     return this.toArrival(stored);
   }
@@ -119,14 +122,13 @@ export class NacosAgents {
   }
 
   /** An agent whose last instance has left keeps its description, which left with that instance. */
-  private remember(scanned: Scanned): StoredEntry {
+  private remember(scanned: Scanned): void {
     const { entry } = scanned;
     const before = entry.endpoint || scanned.card ? undefined : this.store.find(entry.key)?.entry;
     const { name, description, tags } = before ?? entry;
     const needsInstances = entry.needsInstances || (before?.needsInstances ?? false);
     this.store.save({ ...scanned, entry: { ...entry, name, description, tags, needsInstances } });
     this.services.context.changed('scan');
-    return this.store.get(entry.key);
   }
 
   /** A lesser description never replaces a card that the agent itself once served. */

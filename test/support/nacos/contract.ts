@@ -1,8 +1,9 @@
 /** What must hold against any Nacos. It runs on the fake for each version, and on the real server. */
 import { describe, expect, test, vi } from 'vitest';
-import { closedPort, sendJson, startServer } from '../agents';
+import { closedPort } from '../agents';
 import { bytesOnDisk } from '../app';
 import { runCli } from '../cli';
+import { connectionContract } from './connection-contract';
 import { gatewayMetadata, startGateway, startReplica } from './services';
 import { connectTo, rulesOf } from './steps';
 
@@ -13,66 +14,7 @@ export function nacosContract(server, { version, loginForAll }) {
   const isV3 = version.startsWith('3');
   const connect = (options?) => connectTo(server(), options);
 
-  describe('testing a connection', () => {
-    test('names the version, and lists the namespaces', async () => {
-      const { check, operator } = await connect();
-      const result = await check();
-      expect(result).toMatchObject({ outcome: 'ok', version: server().version, warnings: [] });
-      expect(result.namespaces.map(({ id }) => id)).toEqual(
-        expect.arrayContaining(['public', operator.namespace]),
-      );
-    });
-
-    test('tells apart what can be wrong with the address, the login and the namespace', async () => {
-      const { check, operator } = await connect();
-      const stranger = await startServer((_request, response) => sendJson(response, { version: '3.1.0' }));
-      expect((await check({ addresses: await closedPort() })).outcome).toBe('unreachable');
-      expect((await check({ addresses: stranger.url })).outcome).toBe('not-nacos');
-      expect(stranger.calls()).toEqual([]);
-      expect(await check({ contextPath: 'registry' })).toMatchObject({
-        outcome: 'context-path',
-        problem: { hint: 'Set the context path to /nacos.' },
-      });
-      expect(await check({ password: 'not-the-password' })).toMatchObject({
-        outcome: 'wrong-password',
-        version: server().version,
-      });
-      expect((await check({ username: 'nobody-at-all' })).outcome).toBe('wrong-password');
-      expect(await check({ namespace: operator.namespaceName })).toMatchObject({
-        outcome: 'no-namespace',
-        problem: { hint: expect.stringContaining(`is ${operator.namespace}.`) },
-      });
-    });
-
-    if (isV3) {
-      test("knows the console's port, and lists namespaces there for a user who is no admin", async () => {
-        const { check, operator } = await connect({ as: 'reader' });
-        expect((await check({ addresses: server().consoleUrl })).outcome).toBe('console-port');
-        expect(await check()).toMatchObject({
-          outcome: 'ok',
-          warnings: [{ message: expect.stringContaining('cannot tell') }],
-        });
-        const { namespaces, warnings } = await check({ consoleAddress: server().consoleUrl });
-        expect(namespaces).toContainEqual({ id: operator.namespace, name: operator.namespaceName });
-        expect(warnings).toEqual([]);
-      });
-    }
-
-    if (loginForAll) {
-      test('tells no login from no permission', async () => {
-        const { check, operator } = await connect();
-        expect((await check({ username: '', password: '' })).outcome).toBe('login-needed');
-        expect((await check(await operator.addReader([]))).outcome).toBe('no-permission');
-      });
-    }
-
-    test('fails over to the address that answers, and names the one that does not', async () => {
-      const dead = await closedPort();
-      const { check, scan } = await connect({ draft: { addresses: `${dead}, ${server().url}` } });
-      expect(await check()).toMatchObject({ outcome: 'ok', warnings: [{ code: 'refused' }] });
-      expect(await scan()).toEqual([]);
-    });
-  });
+  connectionContract(server, { isV3, loginForAll });
 
   describe.each(['admin', 'reader'])('as %s', (as) => {
     test('a scan finds plain services by each kind of metadata, and says which card it used', async () => {

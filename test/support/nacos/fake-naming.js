@@ -1,11 +1,7 @@
 import { failure, ok, page, raw, slice } from './fake-replies.js';
 
 /** The service that these parameters name. Only `create` makes one. */
-export function serviceOf(
-  state,
-  { namespaceId = 'public', groupName = 'DEFAULT_GROUP', serviceName },
-  create,
-) {
+function serviceOf(state, { namespaceId = 'public', groupName = 'DEFAULT_GROUP', serviceName }, create) {
   const [name, group = groupName] = serviceName.split('@@').reverse();
   const key = `${namespaceId} ${group} ${name}`;
   if (create && !state.services.has(key))
