@@ -239,7 +239,8 @@ export class Chat {
     this.runs.delete(turn.id);
     this.context.changed('conversations', 'turns', 'app');
     try {
-      this.agents.noteContact(turn.agentId, turn.problem);
+      // A search that finds no task says nothing of the agent's health.
+      if (turn.problem?.code !== 'not-found') this.agents.noteContact(turn.agentId, turn.problem);
     } catch {
       // A workspace that cannot be written is the turn's problem already.
     }

@@ -2,7 +2,7 @@ import type { CallResult } from '#main/a2a/client';
 import type { AgentTarget } from '#main/agents/targets';
 import { supports } from '#shared/a2a/codecs/index';
 import type { ReplyFold } from '#shared/a2a/fold';
-import { type Artifact, isSettled } from '#shared/a2a/model';
+import { type Artifact, isSettled, isTerminal } from '#shared/a2a/model';
 import type { Operation } from '#shared/a2a/operation';
 import type { FollowMode } from '#shared/api/chat';
 import { formatDuration } from '#shared/format';
@@ -94,7 +94,9 @@ export async function follow(line: Line, taskId: string, following: Following): 
 
   while (!signal.aborted) {
     const { problem, artifacts } = await getTask(line, taskId);
-    if (problem) return fold.ended ? { phase: 'done' } : { phase: 'unknown', problem };
+    // An agent may forget a task, and that takes nothing from an end which it has reported.
+    const hasEnded = fold.ended || isTerminal(fold.current.state);
+    if (problem) return hasEnded ? { phase: 'done' } : { phase: 'unknown', problem };
     if (isOver(fold) || once) return { phase: 'done' };
     if (registration?.problem) return { phase: 'stopped', problem: registration.problem };
 

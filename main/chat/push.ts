@@ -6,6 +6,7 @@ import { bodyPayloads, unwrap } from '#shared/a2a/payload';
 import type { Endpoint } from '#shared/a2a/protocol';
 import { payloadReaderFor } from '#shared/a2a/read';
 import type { Turn } from '#shared/api/chat';
+import type { Finding } from '#shared/finding';
 
 /** What a turn needs to know of push notifications. The receiver itself is in main/tasks. */
 
@@ -16,6 +17,7 @@ export interface Pushed {
   event: AgentEvent;
   exchangeId?: number;
   at: number;
+  findings?: Finding[];
 }
 
 /** One address and token at the receiver. */

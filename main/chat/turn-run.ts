@@ -190,6 +190,7 @@ export class TurnRun implements Line {
 
   private take(pushed: Pushed): void {
     foldDelivery(this.fold, pushed);
+    if (pushed.findings?.length) this.findingLists.push(pushed.findings);
     if (pushed.exchangeId) this.noteExchange(pushed.exchangeId);
     this.publishSoon();
     if (isOver(this.fold)) this.wake();

@@ -68,7 +68,9 @@ export class Comparisons {
     const differences = differencesOf(turns);
     const rows = turns.map((turn, index) => {
       const send = context.workspace.traffic.list({ turnId: turn.id }, 0, -1).items.at(-1);
-      return { turn, firstByteMs: send?.timing.firstByte, differs: differences[index] ?? [] };
+      // From the request, so that loading the gRPC libraries does not count against that binding.
+      const totalMs = turn.endedAt && turn.endedAt - (send ?? turn).startedAt;
+      return { turn, totalMs, firstByteMs: send?.timing.firstByte, differs: differences[index] ?? [] };
     });
     return { conversationId, rows };
   }

@@ -6,7 +6,9 @@ import type { Context } from '#main/context';
 import { mask, Redactor } from '#main/net/redactor';
 import { TaskStore } from '#main/workspace/task-store';
 import { type AgentEvent, textOf } from '#shared/a2a/model';
+import { bodyPayloads } from '#shared/a2a/payload';
 import type { Endpoint } from '#shared/a2a/protocol';
+import { deliveryFindings } from '#shared/a2a/rules/jury';
 import type { Turn } from '#shared/api/chat';
 import type { DeliveryVerdict } from '#shared/api/tasks';
 import type { HeaderList } from '#shared/api/traffic';
@@ -46,6 +48,10 @@ function presentedTokens({ headers }: IncomingMessage): string[] {
   return [headers[tokenHeader], headers.authorization?.replace(/^\S+ +/, '')].filter(
     (value) => typeof value === 'string',
   );
+}
+
+function headersOf({ headers }: IncomingMessage): HeaderList {
+  return Object.entries(headers).map(([name, value]) => [name, name === tokenHeader ? mask : String(value)]);
 }
 
 function judgeToken(request: IncomingMessage, expected: Expected): 'right' | 'missing' | 'wrong' {
@@ -152,7 +158,18 @@ export class Inbox {
       const { verdict, event, status } = judgement;
       const isRecorded = verdict !== 'refused' || this.refused++ < refusals.count;
       const exchangeId = isRecorded ? this.record(request, judgement, expected, redactor) : undefined;
-      if (verdict === 'accepted' && event) expected?.take?.({ event, exchangeId, at: this.context.now() });
+      if (verdict === 'accepted' && event && expected) {
+        const {
+          taskId,
+          endpoint: { version },
+        } = expected;
+        const [payload] = bodyPayloads(new TextDecoder().decode(body));
+        const findings = deliveryFindings(
+          { taskId, credentials: 'right', version, headers: headersOf(request), payload },
+          exchangeId,
+        );
+        expected.take?.({ event, exchangeId, findings, at: this.context.now() });
+      }
       response.writeHead(status, received ? {} : { connection: 'close' }).end();
     } catch {
       // The caller went away, or the turn has been deleted. An error lets an agent try again or give up.
@@ -167,10 +184,6 @@ export class Inbox {
     redactor: Redactor,
   ): number | undefined {
     const { workspace, now, changed } = this.context;
-    const headers: HeaderList = Object.entries(request.headers).map(([name, value]) => [
-      name,
-      name === tokenHeader ? mask : String(value),
-    ]);
     const address = `http://${request.headers.host}${request.url}`;
     const url = redactor.text(URL.canParse(address) ? address : 'http://localhost/');
     const purpose = {
@@ -183,7 +196,11 @@ export class Inbox {
     return workspace.db.transaction(() => {
       const recording = workspace.traffic
         .recorder(now, () => changed('traffic', 'push'))
-        .begin(purpose, { method: request.method ?? '', url, headers: redactor.headers(headers) }, body);
+        .begin(
+          purpose,
+          { method: request.method ?? '', url, headers: redactor.headers(headersOf(request)) },
+          body,
+        );
       recording.respond({ status, statusText: STATUS_CODES[status], headers: [], framing: 'body' }, {});
       recording.end({ timing: {} });
       if (recording.id) new TaskStore(workspace.db).addDelivery(recording.id, verdict, summary);

@@ -35,7 +35,7 @@ const lines: { title: string; aspect?: Aspect; show(row: Row): ReactNode }[] = [
     ),
   },
   { title: 'First byte', show: ({ firstByteMs }) => duration(firstByteMs) },
-  { title: 'Total', show: ({ turn: { startedAt, endedAt } }) => duration(endedAt && endedAt - startedAt) },
+  { title: 'Total', show: ({ totalMs }) => duration(totalMs) },
   {
     title: 'Findings',
     aspect: 'findings',

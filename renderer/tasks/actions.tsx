@@ -86,7 +86,7 @@ export function TaskActions({ turn }: { turn: Turn }) {
   return (
     <>
       <div className="flex flex-wrap gap-1.5 empty:hidden">
-        {!isRunning && (
+        {!isRunning && (isOpen || phase === 'settled') && (
           <Button
             small
             icon={RefreshCw}

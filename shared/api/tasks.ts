@@ -44,7 +44,7 @@ export interface Delivery {
 
 export interface Comparison {
   conversationId: number;
-  rows: { turn: Turn; firstByteMs?: number; differs: Aspect[] }[];
+  rows: { turn: Turn; firstByteMs?: number; totalMs?: number; differs: Aspect[] }[];
 }
 
 const taskId = z.string().trim().min(1);

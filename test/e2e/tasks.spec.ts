@@ -1,10 +1,6 @@
 import { events, startAgent } from '../support/agents';
 import { expect, test } from './steps';
 
-const shot = async (page, name) => {
-  if (process.env.SHOTS) await page.screenshot({ path: `/tmp/tasks-${name}.png` });
-};
-
 async function sendAndFollow(page, user, text, how) {
   await user.button('Options').click();
   await page.getByLabel('Return without waiting').check();
@@ -36,7 +32,6 @@ test('after a kill, one click recovers a task, and one that cannot be found is s
   await expect(page.getByText('The outcome of 2 messages is unknown.')).toBeVisible();
   await user.tab('Chat');
   await expect(user.lastTurn).toContainText('outcome unknown');
-  await shot(page, 'lost');
   expect(agent.calls()).toHaveLength(2);
   await user.button('Recover all').click();
   await expect(user.log.getByRole('article').first()).toContainText('The first half, and the second.');
@@ -46,7 +41,6 @@ test('after a kill, one click recovers a task, and one that cannot be found is s
   await expect(page.getByRole('listbox', { name: 'Task list' }).getByRole('option')).toHaveText([
     /Unanswered/,
   ]);
-  await shot(page, 'unfinished');
   await user.pick('Settle by hand', 'It failed');
   await expect(page.getByText('failed, by hand')).toBeVisible();
   await expect(page.getByText('Nothing is unfinished')).toBeVisible();
@@ -58,7 +52,6 @@ test('a task is followed by push, and the receiver shows its deliveries and a re
   user,
   demo,
 }) => {
-  await page.emulateMedia({ colorScheme: 'dark' });
   await user.chatWith(demo.url);
   await sendAndFollow(page, user, 'Work for 2 seconds', 'push');
   await expect(user.lastTurn).toContainText('by push');
@@ -69,7 +62,6 @@ test('a task is followed by push, and the receiver shows its deliveries and a re
   );
   await user.button('List configs').click();
   const webhook = await page.getByText(/\/push\/loupe-/).textContent();
-  await shot(page, 'timeline');
 
   await fetch(webhook, { method: 'POST', body: '{}' });
   await user.button('Unfinished tasks').click();
@@ -78,7 +70,6 @@ test('a task is followed by push, and the receiver shows its deliveries and a re
   await expect(deliveries.first()).toContainText('It carried no token.');
   await expect(deliveries.nth(1)).toContainText('accepted');
   await deliveries.nth(1).click();
-  await shot(page, 'receiver');
   await user.button('Stop the receiver').click();
   await expect(user.button('Start the receiver')).toBeVisible();
 });
@@ -101,7 +92,6 @@ test("the agent's own list is filtered, and a task in it is followed and cancell
   await expect(listed).toHaveCount(1);
   await listed.click();
   await expect(page.getByText('Status message')).toBeVisible();
-  await shot(page, 'remote');
   await user.pick('Follow', 'Follow by polling');
   await expect(user.lastTurn).toContainText('by polling');
   await page.getByRole('button', { name: 'Stop', exact: true }).click();
@@ -115,7 +105,6 @@ test('one message is compared over the six interfaces of the demo', async ({ pag
   await user.button('Compare bindings').click();
   await expect(page.getByText('All 6 interfaces agree')).toBeVisible({ timeout: 20_000 });
   await expect(page.getByRole('cell', { name: 'You said: Hello there' })).toHaveCount(6);
-  await shot(page, 'compare');
   await page.getByRole('columnheader').getByRole('button', { name: 'gRPC 0.3' }).click();
   await expect(user.lastTurn).toContainText('gRPC 0.3');
 });

@@ -1,4 +1,5 @@
 import { Command } from 'commander';
+import type { Services } from '#main/services';
 import { Comparisons } from '#main/tasks/compare';
 import { protocolLabel } from '#shared/a2a/protocol';
 import { excerpt, formatDuration } from '#shared/format';
@@ -16,7 +17,7 @@ function compare(target: string, text: string, options: Options): Promise<void> 
   if (options.binding || options.protocol || options.endpoint || options.tenant) {
     fail('invalid-input', 'compare calls every interface as the card gives it.', 'To pick one, use send.');
   }
-  return withServices(options, async (services) => {
+  const work = async (services: Services) => {
     const resolution = await resolveCallee(services, target, options);
     const { agentId } = resolution;
     if (!agentId) return reportMiss(resolution, options);
@@ -27,9 +28,9 @@ function compare(target: string, text: string, options: Options): Promise<void> 
     const overrides = await overridesOf(services, agentId, options);
     await comparisons.run({ agentId, text, stream: options.stream, overrides }, stopping.signal);
 
-    const results = (comparisons.latest(agentId)?.rows ?? []).map(({ turn, differs }) => ({
+    const results = (comparisons.latest(agentId)?.rows ?? []).map(({ turn, totalMs = 0, differs }) => ({
       ...resultOf(turn),
-      ms: (turn.endedAt ?? turn.startedAt) - turn.startedAt,
+      ms: totalMs,
       differs,
       error: turn.problem && errorJson(turn.problem),
     }));
@@ -52,7 +53,9 @@ function compare(target: string, text: string, options: Options): Promise<void> 
       const verdict = differs.length > 0 ? `differs in ${differs.join(', ')}` : 'same';
       print(`${[...columns, verdict, excerpt(error?.message ?? answer, 60)].join('  ')}\n`);
     }
-  });
+  };
+  // The timings come from the record.
+  return withServices(options, work, { recordsTraffic: true });
 }
 
 export const command = withCallOptions(new Command('compare'))

@@ -72,6 +72,23 @@ describe('a dropped stream', () => {
     expect((await app.call('agents.get', { agentId })).reachability).not.toBe('unreachable');
   });
 
+  it('is unknown, not failed, after an error in mid-stream, and keeps an end that the agent later forgets', async () => {
+    const breaking = (reply) => {
+      reply.emit(events.task('working'));
+      reply.response.end('data: {"jsonrpc":"2.0","id":null,"error":{"code":-32603,"message":"Oops"}}\n\n');
+    };
+    const { app, agentId, unfinished } = await setUp({
+      SendStreamingMessage: [breaking],
+      GetTask: [holding('completed', 'Whole').task, (reply) => reply.error(-32001, 'Gone')],
+    });
+    const { id: turnId } = await app.ask(agentId, 'hi');
+    expect(await unfinished()).toMatchObject([{ turnId, phase: 'unknown' }]);
+    for (const name of ['tasks.recover', 'tasks.follow']) {
+      await app.call(name, { turnId });
+      expect(await app.turnWhen(turnId)).toMatchObject({ phase: 'done', text: 'Whole' });
+    }
+  });
+
   it('is found in 0.1 by the id that we gave it', async () => {
     const task = (reply, { id }) =>
       reply.result({
@@ -173,6 +190,8 @@ describe('the push receiver', () => {
     await post(events.status('completed'));
     // The third "ha " looked like a repeat, and only the agent's snapshot can tell.
     expect(await app.turnWhen(id)).toMatchObject({ phase: 'done', text: 'ha ha ha ' });
+    // These came as text/plain.
+    expect((await app.turnWhen(id)).findings.map(({ rule }) => rule)).toContain('push-payload');
     await post(events.status('working'));
     const { items } = await app.call('receiver.deliveries', page);
     expect(
