@@ -48,10 +48,7 @@ export function outcomeOf(result: CallResult, fold: ReplyFold, notices: Notice[]
     if (delivery === 'broken') return fold.ended ? { phase: 'done' } : { phase: 'unknown', problem };
     // A stream that closes before its first event is whole has taken the message all the same.
     if (problem.code === 'bad-reply' && reader.head?.framing === 'sse' && !reader.unusable?.json) {
-      return {
-        phase: 'unknown',
-        problem: { ...problem, code: 'cut-short', hint: keptHint, cliHint: undefined },
-      };
+      return { phase: 'unknown', problem: { hint: keptHint, ...problem, code: 'cut-short' } };
     }
     // An error in mid-stream ends the stream, and says nothing sure of a task that is under way.
     const isUnderWay = fold.current.taskId !== undefined && !isSettled(fold.current.state);

@@ -57,9 +57,8 @@ it('ends each of 200 cut streams, 20 of them killed, with the true state and tex
   const app = openApp({ workspacePath });
   expect(await app.call('tasks.unknownCount')).toBeGreaterThanOrEqual(20);
   expect(requests()).toEqual(before);
-  await app.call('tasks.recover');
-
   const { items } = await app.call('tasks.known', { unfinished: false, offset: 0, limit: 1000 });
+  await app.call('tasks.recover');
   const turns = await Promise.all(items.map(({ turnId }) => app.turnWhen(turnId)));
   const outcomes = { exact: 0, foundByList: 0, unknown: 0 };
   for (const seed of seeds) {
@@ -83,5 +82,4 @@ it('ends each of 200 cut streams, 20 of them killed, with the true state and tex
   expect(agents.flatMap(({ sends }) => sends).sort((a, b) => a - b)).toEqual(seeds);
   // Each kind of ending has to have come up.
   expect(Math.min(...Object.values(outcomes))).toBeGreaterThan(0);
-  console.log(outcomes, kills);
 });

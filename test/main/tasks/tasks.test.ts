@@ -187,10 +187,10 @@ describe('the push receiver', () => {
       following: 'push',
     });
 
-    await post(events.status('completed'));
+    await post({ kind: 'status-update', taskId: 'task-1', status: { state: 'completed' }, final: true });
     // The third "ha " looked like a repeat, and only the agent's snapshot can tell.
     expect(await app.turnWhen(id)).toMatchObject({ phase: 'done', text: 'ha ha ha ' });
-    // These came as text/plain.
+    // That last delivery had the shape of 0.3.
     expect((await app.turnWhen(id)).findings.map(({ rule }) => rule)).toContain('push-payload');
     await post(events.status('working'));
     const { items } = await app.call('receiver.deliveries', page);
