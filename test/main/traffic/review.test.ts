@@ -128,11 +128,11 @@ test('a push delivery is judged by its body, with a pointer into the request', a
   await app.turnWhen(turn.id, ({ reply }) => reply.taskId);
   const { url, token } = agent.calls()[0].json.params.configuration.taskPushNotificationConfig;
   const headers = { 'content-type': 'application/a2a+json', 'x-a2a-notification-token': token };
-  for (const taskId of ['other', 'task-1']) {
+  for (const taskId of ['task-1', 'other']) {
     const body = JSON.stringify({ statusUpdate: { ...events.status('completed').statusUpdate, taskId } });
     await fetch(url, { method: 'POST', headers, body });
   }
-  const [sound, faulty] = (await list(app)).filter(({ purpose }) => purpose.delivery);
+  const [faulty, sound] = (await list(app)).filter(({ purpose }) => purpose.delivery);
   expect((await judged(app, sound.id)).findings).toEqual([]);
   expect((await judged(app, faulty.id)).findings).toMatchObject([
     { rule: 'push-payload', pointer: '/statusUpdate/taskId' },
