@@ -1,5 +1,5 @@
 import { spawn } from 'node:child_process';
-import { existsSync, mkdtempSync, readdirSync, readFileSync, rmSync, statSync } from 'node:fs';
+import { existsSync, lstatSync, mkdtempSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
@@ -27,7 +27,7 @@ export async function findElectron(
   if (!installedExecutable(folder)) await download(folder, stallMs);
   const executable = installedExecutable(folder);
   if (executable) return { executable };
-  return { reason: 'Electron could not be downloaded ("npx install-electron" shows why)' };
+  return { reason: 'Electron could not be downloaded ("npx --no install-electron" shows why)' };
 }
 
 /** Editors built on Electron hand this variable down, and it would start plain Node. */
@@ -61,12 +61,20 @@ function whyNoWindow({ platform, env, uid }: Machine): string | undefined {
 
 /**
  * Runs Electron's own installer. It would wait for minutes on a network that drops packets, while a slow
- * download is worth waiting for, so it is stopped when the files that it writes stop changing.
+ * download is worth waiting for, so it is stopped when the files that it writes stop changing. Once they
+ * have begun to, it is given longer: a virus scanner or a poor connection pauses it without ending it.
  */
 async function download(folder: string, stallMs: number): Promise<void> {
   const scratch = mkdtempSync(join(tmpdir(), 'a2a-loupe-'));
+  // The installer ignores the proxy variables unless it is told to use them.
+  const hasProxy = Object.keys(process.env).some((name) => /^https?_proxy$/i.test(name));
   const installer = spawn(process.execPath, [join(folder, 'install.js')], {
-    env: { ...process.env, TMPDIR: scratch, TEMP: scratch },
+    env: {
+      ELECTRON_GET_USE_PROXY: hasProxy ? 'true' : undefined,
+      ...process.env,
+      TMPDIR: scratch,
+      TEMP: scratch,
+    },
     stdio: 'ignore',
     timeout: 15 * 60_000,
   });
@@ -82,20 +90,21 @@ async function download(folder: string, stallMs: number): Promise<void> {
       announced = true;
       bytes = latest;
       changedAt = Date.now();
-    } else if (Date.now() - changedAt > stallMs) {
+    } else if (Date.now() - changedAt > (announced ? 6 * stallMs : stallMs)) {
       installer.kill('SIGKILL');
     }
   }, stallMs / 10);
 
   await new Promise((resolve) => installer.on('exit', resolve).on('error', resolve));
   clearInterval(watch);
-  rmSync(scratch, { recursive: true, force: true });
+  // Windows may hold the files of a killed process a moment longer.
+  rmSync(scratch, { recursive: true, force: true, maxRetries: 5 });
 }
 
 function bytesIn(folder: string): number {
   try {
     const names = readdirSync(folder, { recursive: true, encoding: 'utf8' });
-    return names.reduce((sum, name) => sum + statSync(join(folder, name)).size, 0);
+    return names.reduce((sum, name) => sum + lstatSync(join(folder, name)).size, 0);
   } catch {
     // The folder is not there yet, or the installer moved a file just now.
     return 0;

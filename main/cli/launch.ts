@@ -26,7 +26,8 @@ export async function launch({ workspace }: { workspace?: string }): Promise<voi
 export function runDesktop(
   executable: string,
   args: string[],
-  patienceMs = 30_000,
+  // macOS and Windows scan a new binary before its first start.
+  patienceMs = 90_000,
 ): Promise<{ exitCode: number } | Unavailable> {
   const child = spawn(executable, args, { env: electronEnv(), stdio: ['ignore', 'pipe', 'pipe'] });
   let ready = false;

@@ -1,5 +1,7 @@
+/// <reference types="electron-vite/node" />
 import { BrowserWindow, nativeTheme, screen } from 'electron';
 import type { PreferenceStore, Preferences } from '#main/app/preferences';
+import icon from '../../build/icon.png?asset';
 import { offerReload } from './dialogs';
 
 type Placement = NonNullable<Preferences['window']>;
@@ -18,6 +20,7 @@ export function createWindow(preferences: PreferenceStore, preload: string): Bro
     minWidth: 900,
     minHeight: 600,
     title: 'A2A Loupe',
+    icon,
     // Shown once painted, so that a dark theme does not begin with a white flash.
     show: false,
     webPreferences: { preload, sandbox: true, contextIsolation: true, nodeIntegration: false },

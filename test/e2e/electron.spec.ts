@@ -1,7 +1,9 @@
-// The one test on real Electron. `npx install-electron` fetches the binary; this never does.
+// The tests on real Electron. `npx --no install-electron` fetches the binary; these never do.
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { join } from 'node:path';
+import { join, resolve } from 'node:path';
 import { _electron, expect, test } from '@playwright/test';
 import { electronEnv, electronFolder, installedExecutable } from '../../main/cli/electron';
 import { root } from './support/host-process.js';
@@ -12,7 +14,8 @@ test('on real Electron, the app starts and talks to the demo agent', async () =>
   test.skip(!executablePath, "Electron's binary is not installed.");
   const home = mkdtempSync(join(tmpdir(), 'a2a-loupe-electron-'));
   const env = { ...electronEnv(), A2A_LOUPE_HOME: home };
-  const app = await _electron.launch({ executablePath, args: [root], env });
+  // Playwright turns the sandbox off unless asked not to.
+  const app = await _electron.launch({ executablePath, args: [root], env, chromiumSandbox: true });
   try {
     const page = await app.firstWindow();
     const errors = [];
@@ -29,6 +32,30 @@ test('on real Electron, the app starts and talks to the demo agent', async () =>
     expect(errors).toEqual([]);
   } finally {
     await app.close();
-    rmSync(home, { recursive: true, force: true });
+    rmSync(home, { recursive: true, force: true, maxRetries: 10 });
+  }
+});
+
+// The fuses keep Playwright out of the packed app, so it is judged by what it prints.
+test('the packed app loads its page, and a second start hands over to it', async () => {
+  const packed = process.env.A2A_LOUPE_PACKED;
+  test.skip(!packed, 'A2A_LOUPE_PACKED does not name the executable of a packed app.');
+  const home = mkdtempSync(join(tmpdir(), 'a2a-loupe-packed-'));
+  const env = { ...electronEnv(), A2A_LOUPE_HOME: home };
+  const start = () => spawn(resolve(root, packed), { env, stdio: ['ignore', 'pipe', 'inherit'] });
+  const first = start();
+  const ended = once(first, 'exit');
+  try {
+    let printed = '';
+    first.stdout.on('data', (text) => {
+      printed += text;
+    });
+    await expect.poll(() => printed, { timeout: 40_000 }).toMatch(/^ready\r?$/m);
+    expect(await once(start(), 'exit')).toEqual([0, null]);
+    expect(first.exitCode).toBeNull();
+  } finally {
+    first.kill();
+    await ended;
+    rmSync(home, { recursive: true, force: true, maxRetries: 10 });
   }
 });

@@ -1,6 +1,7 @@
 // What is particular to each host. Features are in the other specs, which run on both.
 import { existsSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
 import { commands } from '../../shared/commands';
 import { expect, test } from './support/fixtures';
 import { cli, startNode } from './support/host-process.js';
@@ -182,7 +183,7 @@ test.describe('the desktop host', { tag: '@desktop' }, () => {
   });
 
   test('opens a workspace that a second instance or the system hands over', async ({ loupe }) => {
-    const [first, second] = ['First.loupe', 'Second.loupe'].map((name) => join(loupe.home, name));
+    const [first, second] = ['First.loupe', 'Second one.loupe'].map((name) => join(loupe.home, name));
     for (const path of [first, second]) await call(loupe, 'workspace.saveCopy', { path });
 
     await loupe.desktop.ask('secondInstance', { workspacePath: first });
@@ -191,6 +192,8 @@ test.describe('the desktop host', { tag: '@desktop' }, () => {
     await expect.poll(() => openPath(loupe)).toBe(second);
     await loupe.restart([first]);
     expect(await openPath(loupe)).toBe(first);
+    await loupe.restart([pathToFileURL(second).href]);
+    expect(await openPath(loupe)).toBe(second);
   });
 
   test('says why a file is not a workspace, and carries on without it', async ({ loupe }) => {

@@ -68,6 +68,14 @@ describe('finding Electron', () => {
     expect(await findElectron(folder, desktop, 2000)).toEqual({ executable: join(folder, 'dist/electron') });
     expect(printed).toHaveBeenCalledOnce();
   });
+
+  it('waits out a pause in a download that has begun', async () => {
+    vi.spyOn(console, 'error').mockImplementation(() => {});
+    installer(`
+      fs.writeFileSync(require('os').tmpdir() + '/electron.zip', 'x');
+      setTimeout(() => { ${unpack} }, 3000);`);
+    expect(await findElectron(folder, desktop, 2000)).toEqual({ executable: join(folder, 'dist/electron') });
+  });
 });
 
 describe('running the desktop app', () => {

@@ -36,7 +36,11 @@ export const app = Object.assign(new EventEmitter(), {
     assert(existsSync(path), `setPath needs ${path} to exist`);
     paths.set(name, path);
   },
-  requestSingleInstanceLock: () => true,
+  requestSingleInstanceLock(data) {
+    if (!process.env.DOUBLE_IS_SECOND_INSTANCE) return true;
+    console.log(JSON.stringify(data));
+    return false;
+  },
   async whenReady() {
     // Electron is ready only once the main module has loaded, so awaiting this at its top level never ends.
     await import(pathToFileURL(process.argv[1]).href);
