@@ -7,8 +7,8 @@ export default defineConfig({
   main: {
     build: {
       target: 'node20.19',
-      // Every command loads these, and one bundled file starts much faster than a tree of modules.
-      externalizeDeps: { exclude: ['undici', 'commander', 'eventsource-parser', 'jsonc-parser', 'p-limit'] },
+      // `dependencies` stay external and `devDependencies` are bundled. What every command loads, such as
+      // undici and commander, is among the latter: one bundled file starts much faster than a tree of modules.
       rollupOptions: {
         input: { desktop: 'main/desktop/index.ts', cli: 'main/cli/index.ts' },
         // Chunks stay beside the entries, so that `import.meta.dirname` is out/main in every module.

@@ -1,18 +1,26 @@
 // Lets `npm start` and `npm test` work on a fresh clone. It has no dependencies, since it installs them.
 import { spawnSync } from 'node:child_process';
-import { createHash } from 'node:crypto';
-import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 
-const stampFile = 'node_modules/.a2a-loupe-stamp';
-const stamp = createHash('sha256')
-  .update(readFileSync('package-lock.json'))
-  .update(process.platform + process.arch)
-  .digest('hex');
+/** @typedef {{ version?: string, optional?: boolean, os?: string[], cpu?: string[] }} Package */
 
-if (!existsSync(stampFile) || readFileSync(stampFile, 'utf8') !== stamp) {
-  // Both native addons ship prebuilt, so no install script or compiler is needed.
+/** @param {string} lockfile @returns {Record<string, Package>} */
+const packagesIn = (lockfile) =>
+  existsSync(lockfile) ? JSON.parse(readFileSync(lockfile, 'utf8')).packages : {};
+
+// npm's own record of what it installed, so an install made by hand counts too.
+const installed = packagesIn('node_modules/.package-lock.json');
+
+const isComplete = Object.entries(packagesIn('package-lock.json')).every(
+  ([path, { version, optional }]) => path === '' || optional || installed[path]?.version === version,
+);
+// A folder shared with a container or with WSL may hold the other system's binaries.
+const isForThisMachine = Object.values(installed).every(
+  ({ os, cpu }) => (os?.includes(process.platform) ?? true) && (cpu?.includes(process.arch) ?? true),
+);
+
+if (!isComplete || !isForThisMachine) {
+  // Both native addons ship prebuilt, so no install script is needed, and `prepare` cannot lead back here.
   const npm = [String(process.env.npm_execpath), 'ci', '--include=dev', '--ignore-scripts'];
-  const { status } = spawnSync(process.execPath, npm, { stdio: 'inherit' });
-  if (status !== 0) process.exit(status ?? 1);
-  writeFileSync(stampFile, stamp);
+  process.exitCode = spawnSync(process.execPath, npm, { stdio: 'inherit' }).status ?? 1;
 }
