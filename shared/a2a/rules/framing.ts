@@ -7,7 +7,7 @@ import { anyProtocol, type Fault, pass, type ReplyRule } from './rule';
 
 const eventStream = 'text/event-stream';
 
-export function mediaTypeOf(headers: HeaderList = []): string {
+function mediaTypeOf(headers: HeaderList = []): string {
   return (headerValue(headers, 'content-type') ?? '').replace(/;.*/, '').trim().toLowerCase();
 }
 
