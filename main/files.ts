@@ -1,4 +1,4 @@
-import { readFileSync, statSync } from 'node:fs';
+import { closeSync, fstatSync, openSync, readFileSync } from 'node:fs';
 import { formatBytes } from '#shared/format';
 import { Failure, fail } from '#shared/problem';
 
@@ -30,7 +30,12 @@ export function checkSize(what: string, bytes: number, limit: number): void {
 
 export function readFileWithin(path: string, limit: number): Buffer {
   return withFile('read', path, () => {
-    checkSize(path, statSync(path).size, limit);
-    return readFileSync(path);
+    const file = openSync(path, 'r');
+    try {
+      checkSize(path, fstatSync(file).size, limit);
+      return readFileSync(file);
+    } finally {
+      closeSync(file);
+    }
   });
 }

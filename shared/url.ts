@@ -1,5 +1,10 @@
 export function parseUrl(text: string, base?: string): URL | undefined {
-  return URL.canParse(text, base) ? new URL(text, base) : undefined;
+  // Asking `URL.canParse` first would parse every address twice.
+  try {
+    return new URL(text, base);
+  } catch {
+    return undefined;
+  }
 }
 
 /** The only kind of link that is ever opened or fetched. */
