@@ -1,0 +1,85 @@
+import type { Services } from '#main/services';
+import { ConformanceStore } from '#main/workspace/conformance-store';
+import { agentColumn, type Cell, type ConformanceRun } from '#shared/conformance';
+import type { Finding } from '#shared/finding';
+import { fail } from '#shared/problem';
+import { applyWaivers } from '#shared/review';
+import type { Check, Result } from './report/model';
+
+const evidencePerCheck = 2;
+const evidenceLength = 4000;
+
+/** The conformance runs of the saved agents. Nothing here makes a request. */
+export class ConformanceRuns {
+  readonly store: ConformanceStore;
+
+  constructor(private readonly services: Services) {
+    this.store = new ConformanceStore(services.context.workspace.db);
+  }
+
+  /** With the agent's waivers as they are now. */
+  get(runId: number): ConformanceRun {
+    const run = this.store.get(runId) ?? fail('not-found', 'That run is no longer in the workspace.');
+    const waivers = this.services.agents.reviews.waivers(run.agentId);
+    return {
+      ...run,
+      cells: run.cells.map((cell) => ({ ...cell, findings: applyWaivers(cell.findings, waivers) })),
+    };
+  }
+
+  /** The latest that ran to its end. */
+  latest(agentId: string): ConformanceRun | undefined {
+    const runId = this.store.latestFinishedId(agentId);
+    return runId === undefined ? undefined : this.get(runId);
+  }
+
+  /** Adds a run to what a report says of the card: its checks, its findings, and the proof of each failure. */
+  async addTo(result: Result, run: ConformanceRun): Promise<Result> {
+    const checks = [...(result.checks ?? [])];
+    for (const cell of run.cells) {
+      const { rule, column, outcome, reason } = cell;
+      checks.push({ rule, outcome, subject: column, reason, evidence: await this.evidence(cell) });
+    }
+    // The probe knows better than one fetch does whether the card is only at that address.
+    const ofCard = result.findings.filter(({ rule }) => rule !== 'card-discovery');
+    const known = new Set(ofCard.map(findingKey));
+    const found = mergedFindings(run.cells).filter((finding) => !known.has(findingKey(finding)));
+    return { ...result, findings: [...ofCard, ...found], checks };
+  }
+
+  private async evidence({ outcome, findings }: Cell): Promise<Check['evidence']> {
+    const ids = [...new Set(findings.flatMap(({ exchangeId }) => exchangeId ?? []))];
+    if (outcome !== 'fail' || ids.length === 0) return undefined;
+    const { toTranscript } = await import('#main/traffic/transcript');
+    const { traffic } = this.services.context.workspace;
+    const evidence = [];
+    for (const id of ids.slice(0, evidencePerCheck)) {
+      // The user may have pruned the traffic since.
+      const [exchange] = traffic.before(id + 1, 1);
+      if (exchange?.id !== id) continue;
+      const text = await toTranscript(traffic, exchange);
+      const shown = text.length > evidenceLength ? `${text.slice(0, evidenceLength)}…` : text;
+      evidence.push({ title: exchange.purpose.label, text: shown });
+    }
+    return evidence;
+  }
+}
+
+function findingKey({ rule, pointer, message }: Finding): string {
+  return [rule, pointer, message].join('\n');
+}
+
+/** One fault on several interfaces is one finding, which names them. */
+function mergedFindings(cells: Cell[]): Finding[] {
+  const merged = new Map<string, { finding: Finding; columns: string[] }>();
+  for (const { column, findings } of cells) {
+    for (const finding of findings) {
+      const entry = merged.get(findingKey(finding)) ?? { finding, columns: [] };
+      if (column !== agentColumn) entry.columns.push(column);
+      merged.set(findingKey(finding), entry);
+    }
+  }
+  return [...merged.values()].map(({ finding, columns }) =>
+    columns.length > 0 ? { ...finding, message: `${columns.join(', ')}: ${finding.message}` } : finding,
+  );
+}
