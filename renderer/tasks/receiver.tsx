@@ -77,7 +77,8 @@ export function Receiver() {
   const paging = usePaging();
   const deliveries = useQuery('receiver.deliveries', paging.range, ['traffic', 'push']);
   const [exchangeId, setExchangeId] = useState<number>();
-  const at = useMemo(() => (exchangeId ? { exchangeId } : undefined), [exchangeId]);
+  // Pointing at a frame opens what the agent sent, and not our empty answer.
+  const at = useMemo(() => (exchangeId ? { exchangeId, frame: 0 } : undefined), [exchangeId]);
   const list = (
     <PagedList
       label="Deliveries"
