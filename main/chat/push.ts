@@ -20,11 +20,17 @@ export interface Pushed {
   findings?: Finding[];
 }
 
+export interface Follower {
+  readonly turn: Turn;
+  readonly target: AgentTarget;
+  readonly fold: ReplyFold;
+}
+
 /** One address and token at the receiver. */
 export interface PushChannel {
   config: PushConfig;
   /** Passes the deliveries to a turn, until the returned function is called. */
-  open(turn: Turn, target: AgentTarget, take: (pushed: Pushed) => void): () => void;
+  open(follower: Follower, take: (pushed: Pushed) => void): () => void;
 }
 
 export function readDelivery(body: Buffer | undefined, endpoint: Endpoint): AgentEvent | undefined {

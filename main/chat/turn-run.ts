@@ -108,7 +108,7 @@ export class TurnRun implements Line {
 
   /** Never rejects: whatever happens becomes the turn's outcome. */
   private async run(work: () => Promise<Outcome>, push?: PushChannel): Promise<Turn> {
-    const stopTaking = push?.open(this.turn, this.target, (pushed) => this.take(pushed));
+    const stopTaking = push?.open(this, (pushed) => this.take(pushed));
     let outcome: Outcome;
     try {
       outcome = await work();

@@ -1,7 +1,6 @@
 import { createHash, timingSafeEqual } from 'node:crypto';
 import { type IncomingMessage, type ServerResponse, STATUS_CODES } from 'node:http';
-import type { AgentTarget } from '#main/agents/targets';
-import { deliveryLabel, type Pushed, readDelivery } from '#main/chat/push';
+import { deliveryLabel, type Follower, type Pushed, readDelivery } from '#main/chat/push';
 import type { Context } from '#main/context';
 import { mask, Redactor } from '#main/net/redactor';
 import { TaskStore } from '#main/workspace/task-store';
@@ -9,7 +8,6 @@ import { type AgentEvent, textOf } from '#shared/a2a/model';
 import { bodyPayloads } from '#shared/a2a/payload';
 import type { Endpoint } from '#shared/a2a/protocol';
 import { deliveryFindings } from '#shared/a2a/rules/jury';
-import type { Turn } from '#shared/api/chat';
 import type { DeliveryVerdict } from '#shared/api/tasks';
 import type { HeaderList } from '#shared/api/traffic';
 import { excerpt, formatBytes } from '#shared/format';
@@ -26,6 +24,8 @@ interface Expected {
   secrets: string[];
   /** Digests of the bodies so far. */
   seen: Set<string>;
+  /** A new task is named only after its address has been given out. */
+  namedTask?(): string | undefined;
   /** Absent once the turn has stopped following. */
   take?(pushed: Pushed): void;
 }
@@ -103,7 +103,7 @@ function judgeBody(body: Buffer, expected: Expected): Judgement {
     return refuse(400, toProblem(error).message, body);
   }
   if (!event) return refuse(400, 'Its body is not a task, a message or an update.', body);
-  expected.taskId ??= event.taskId;
+  expected.taskId ??= expected.namedTask?.() ?? event.taskId;
   if (event.taskId && event.taskId !== expected.taskId) {
     return refuse(409, `It is about another task, ${excerpt(event.taskId, 60)}.`, body);
   }
@@ -121,18 +121,16 @@ export class Inbox {
 
   constructor(private readonly context: Context) {}
 
-  expect(
-    id: string,
-    token: string,
-    turn: Turn,
-    { endpoint, secrets = [] }: AgentTarget,
-    take: Expected['take'],
-  ): () => void {
+  expect(id: string, token: string, { turn, target, fold }: Follower, take: Expected['take']): () => void {
     const { agentId, id: turnId } = turn;
-    const taskId = turn.reply.taskId ?? turn.message.taskId;
+    const { endpoint, secrets = [] } = target;
+    const taskId = turn.message.taskId;
     const expected: Expected = { token, agentId, turnId, taskId, endpoint, secrets, seen: new Set(), take };
+    expected.namedTask = () => fold.current.taskId;
     this.expected.set(id, expected);
     return () => {
+      expected.taskId ??= fold.current.taskId;
+      expected.namedTask = undefined;
       expected.take = undefined;
     };
   }

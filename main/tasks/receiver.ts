@@ -72,7 +72,7 @@ export class PushReceiver {
         token,
         authentication: { scheme: 'Bearer', credentials: token },
       },
-      open: (turn, target, take) => this.inbox.expect(id, token, turn, target, take),
+      open: (follower, take) => this.inbox.expect(id, token, follower, take),
     };
   }
 

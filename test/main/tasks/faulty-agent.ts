@@ -5,7 +5,7 @@ import { cardFor, legacyCardFor, startAgent } from '../../support/agents';
 const words = ['a', 'a', 'aa', 'ab ', '世界', '🌍', '\n', '"'];
 
 /** The same numbers below each bound, for the same seed. */
-export function dice(seed) {
+function dice(seed) {
   const rolls = fc.sample(fc.noBias(fc.nat()), { seed, numRuns: 400 });
   return (bound) => rolls.pop() % bound;
 }

@@ -211,6 +211,7 @@ describe('the push receiver', () => {
     const cli = startCli(['send', agent.url, 'hi', '--follow', 'push', '--workspace', workspacePath]);
     const { post } = await webhookOf(agent);
     const more = events.chunk('ha ', { append: true });
+    expect(await post(events.task('failed', { id: 'another' }))).toBe(409);
     for (const body of [events.chunk('ha '), more, more]) await post(body);
     cli.child.kill('SIGKILL');
     await cli.result;
