@@ -12,7 +12,7 @@ import { NacosAgents } from './nacos-agents';
 import { isOfEverything, namesIn, scopeOf } from './scope';
 import { readNamespace } from './settings';
 
-const agentsAtOnce = 128;
+const agentsAtOnce = 256;
 /** For more agents than this, reading whole lists is cheaper than asking after each. */
 const fewAgents = 5;
 const recheckMs = 30_000;
