@@ -15,7 +15,8 @@ import { type Endpoint, protocolLabel } from '#shared/a2a/protocol';
 import { ReplyReader } from '#shared/a2a/reply-reader';
 import type { HeaderList } from '#shared/api/traffic';
 import type { Finding } from '#shared/finding';
-import { checkHeaders } from '#shared/headers';
+import { checkHeaders, mergeHeaders } from '#shared/headers';
+import type { JsonObject } from '#shared/json';
 import { fail, type Problem } from '#shared/problem';
 import { parseAddress } from '#shared/url';
 import { loadBinding } from './bindings';
@@ -50,6 +51,8 @@ export interface CallOptions {
   signal?: AbortSignal;
   /** The bodies hold secrets that we cannot know beforehand, so neither is recorded. */
   confidential?: boolean;
+  /** For a probe, which sends what no codec would write. Its headers replace the protocol's own. */
+  alter?: { params?(params: JsonObject): JsonObject; wire?(call: WireCall): WireCall };
   onExchange?(exchangeId: number): void;
   /** After each batch of frames. */
   onProgress?(reader: ReplyReader): void;
@@ -141,7 +144,9 @@ export class A2AClient {
       parseAddress(endpoint.url) ?? fail('no-endpoint', `"${endpoint.url}" is not an address to call.`);
     const encoded = encodeRequest(endpoint, operation);
     const binding = await loadBinding(endpoint);
-    const wire = binding.write({ ...encoded, url, version: endpoint.version, operation });
+    const params = options.alter?.params?.(encoded.params) ?? encoded.params;
+    const written = binding.write({ ...encoded, params, url, version: endpoint.version, operation });
+    const wire = options.alter?.wire?.(written) ?? written;
     const send = (each: WireCall) =>
       this.send(target, operation, encoded.method, each, binding.decoder(each.url), options);
 
@@ -169,7 +174,7 @@ export class A2AClient {
       purpose: { label, agentId, turnId, protocol: { binding: endpoint.binding, version: endpoint.version } },
       method,
       url,
-      headers: [...headers, ...protocolHeaders(target, operation)],
+      headers: mergeHeaders(protocolHeaders(target, operation), headers),
       body,
       credentials,
       secrets,

@@ -156,7 +156,7 @@ export const authRequiredState: ReplyRule = {
   }),
 };
 
-function isAccepted(mediaType: string, accepted: string[]): boolean {
+export function isAccepted(mediaType: string, accepted: string[]): boolean {
   const bare = (type: string) => type.replace(/;.*/, '').trim().toLowerCase();
   const type = bare(mediaType);
   return accepted.map(bare).some((mode) => [type, '*/*', type.replace(/\/.*/, '/*')].includes(mode));
