@@ -1,8 +1,8 @@
 import { demoCard, respond } from './demo-agent/skills';
-import { TurnExecutor } from './executor';
-import type { ListenOptions } from './listen';
-import { type RunningAgent, serveAgent } from './server';
+import { type RunningAgent, type ServeOptions, serveAgent } from './server';
 
-export function startDemoAgent(options: ListenOptions = {}): Promise<RunningAgent> {
-  return serveAgent(demoCard, new TurnExecutor(respond), options);
+export const demoBehaviour = { card: demoCard, respond };
+
+export function startDemoAgent(options: ServeOptions = {}): Promise<RunningAgent> {
+  return serveAgent(demoBehaviour, options);
 }

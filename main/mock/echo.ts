@@ -1,6 +1,6 @@
 import { type Turn, textPart } from './turn';
 
-/** The SDK copies the whole task for each chunk, so a long text goes out as a few words and then the rest. */
+/** Enough to show streaming. A long text goes out as a few words and then the rest. */
 const maxChunks = 24;
 
 /** Each word with the space after it, so the pieces join into the text again. */

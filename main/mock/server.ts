@@ -1,30 +1,33 @@
 import { createServer } from 'node:http';
-import { AgentCard } from '@a2a-js/sdk';
 import { ServerCredentials } from '@grpc/grpc-js';
 import { isLoopbackHost, isUnspecifiedHost } from '#shared/url';
-import { type MockCard, withInterfaces } from './card';
-import type { MockExecutor } from './executor';
+import { MockCard } from './card';
 import { grpcServer } from './grpc';
 import { MockRequestHandler } from './handler';
 import { httpApp } from './http';
 import { type ListenOptions, listen } from './listen';
+import type { RequestLog } from './requests/log';
+import type { Behaviour, Stage } from './stage';
+
+export interface ServeOptions extends ListenOptions {
+  log?: RequestLog;
+}
 
 export interface RunningAgent {
   /** The origin. The card is at `/.well-known/agent-card.json`. */
   url: string;
+  stage: Readonly<Stage>;
+  /** Holds from the next request on. Tasks and open streams stay. */
+  behave(behaviour: Behaviour): void;
   close(): Promise<void>;
 }
 
-/** Serves a card and an executor with the official SDK, on 1.0 and 0.3 and on all three bindings. */
-export async function serveAgent(
-  card: MockCard,
-  executor: MockExecutor,
-  options: ListenOptions,
-): Promise<RunningAgent> {
-  // The SDK reads only bindings and versions from these interfaces. Callers get theirs from cardRoute.
-  const handler = new MockRequestHandler(AgentCard.fromJSON(withInterfaces(card, 'localhost')), executor);
+/** Serves the interfaces that a card declares, all on one port, through the official SDK's transports. */
+export async function serveAgent(behaviour: Behaviour, options: ServeOptions = {}): Promise<RunningAgent> {
+  const stage: Stage = { behaviour, card: new MockCard(behaviour.card), host: '', log: options.log };
+  const handler = new MockRequestHandler(stage);
   const http = createServer();
-  const grpc = grpcServer(handler);
+  const grpc = grpcServer(stage, handler);
   const grpcConnections = grpc.createConnectionInjector(ServerCredentials.createInsecure());
   const stopServing = () => {
     handler.close();
@@ -38,11 +41,16 @@ export async function serveAgent(
     stopServing();
     throw error;
   });
-  http.on('request', httpApp(card, handler, { loopbackOnly: isLoopbackHost(listener.hostname) }));
+  http.on('request', httpApp(stage, handler, isLoopbackHost(listener.hostname)));
 
-  const hostname = isUnspecifiedHost(listener.hostname) ? '127.0.0.1' : listener.hostname;
+  stage.host = `${isUnspecifiedHost(listener.hostname) ? '127.0.0.1' : listener.hostname}:${listener.port}`;
   return {
-    url: `http://${hostname}:${listener.port}`,
+    url: `http://${stage.host}`,
+    stage,
+    behave(next) {
+      if (next.card !== stage.behaviour.card) stage.card = new MockCard(next.card);
+      stage.behaviour = next;
+    },
     async close() {
       const closed = listener.close();
       stopServing();

@@ -1,13 +1,13 @@
-import type { ListTasksRequest, ListTasksResponse, Task } from '@a2a-js/sdk';
+import { type ListTasksRequest, type ListTasksResponse, type Task, taskStateToJSON } from '@a2a-js/sdk';
 import { RequestMalformedError } from '@a2a-js/sdk/errors';
-import type { TaskStore } from '@a2a-js/sdk/server';
 import { limits } from '#shared/limits';
+import { snapshot } from './live-task';
 
 const defaultCapacity = { tasks: 1000, bytes: 4 * limits.attachmentBytes };
 const defaultPageSize = 50;
 
 /** Holds the most recently changed tasks. The SDK's store never forgets one. */
-export class RecentTasks implements TaskStore {
+export class RecentTasks {
   /** Least recently changed first. */
   readonly #entries = new Map<string, { task: Task; bytes: number }>();
   readonly #onForget: (taskId: string) => void;
@@ -23,25 +23,22 @@ export class RecentTasks implements TaskStore {
     return this.#entries.get(taskId)?.task;
   }
 
-  async load(taskId: string): Promise<Task | undefined> {
-    const task = this.peek(taskId);
-    return task && copy(task);
-  }
-
-  async save(task: Task): Promise<void> {
+  /** Keeps the task itself, not a copy. Only what was `added` to it since the last time is weighed. */
+  save(task: Task, added: unknown = task): void {
+    const bytes = (this.#entries.get(task.id)?.bytes ?? 0) + weigh(added);
     this.#remove(task.id);
-    const bytes = weigh(task);
-    this.#entries.set(task.id, { task: copy(task), bytes });
+    this.#entries.set(task.id, { task, bytes });
     this.#bytes += bytes;
     for (const oldest of this.#entries.keys()) {
       const fits = this.#entries.size <= this.#capacity.tasks && this.#bytes <= this.#capacity.bytes;
       if (fits || oldest === task.id) break;
-      this.#forget(oldest);
+      this.forget(oldest);
     }
   }
 
-  async list(request: ListTasksRequest): Promise<ListTasksResponse> {
-    const { pageSize = defaultPageSize, pageToken, includeArtifacts } = request;
+  list(request: ListTasksRequest): ListTasksResponse {
+    const { pageSize = defaultPageSize, pageToken, includeArtifacts, historyLength } = request;
+    checkFilter(request);
     const matching = [...this.#entries.values()]
       .map(({ task }) => task)
       .filter((task) => matches(task, request))
@@ -51,18 +48,16 @@ export class RecentTasks implements TaskStore {
     const page = remaining.slice(0, pageSize);
     const last = remaining.length > pageSize ? page.at(-1) : undefined;
     return {
-      tasks: page.map((task) => copy(includeArtifacts ? task : { ...task, artifacts: [] })),
+      tasks: page.map((task) =>
+        snapshot(includeArtifacts ? task : { ...task, artifacts: [] }, historyLength),
+      ),
       nextPageToken: last ? Buffer.from(position(last)).toString('base64url') : '',
       pageSize,
       totalSize: matching.length,
     };
   }
 
-  clear(): void {
-    for (const taskId of this.#entries.keys()) this.#forget(taskId);
-  }
-
-  #forget(taskId: string): void {
+  forget(taskId: string): void {
     this.#remove(taskId);
     this.#onForget(taskId);
   }
@@ -73,9 +68,16 @@ export class RecentTasks implements TaskStore {
   }
 }
 
-/** The SDK changes a task's fields and its artifacts' fields in place, and nothing deeper. */
-function copy(task: Task): Task {
-  return { ...task, artifacts: task.artifacts.map((artifact) => ({ ...artifact })) };
+function checkFilter({ pageSize = defaultPageSize, status, statusTimestampAfter }: ListTasksRequest): void {
+  if (!Number.isInteger(pageSize) || pageSize < 1 || pageSize > 100) {
+    throw new RequestMalformedError('pageSize must be from 1 to 100.');
+  }
+  if (status && taskStateToJSON(status) === 'UNRECOGNIZED') {
+    throw new RequestMalformedError('status is not a task state.');
+  }
+  if (statusTimestampAfter && Number.isNaN(Date.parse(statusTimestampAfter))) {
+    throw new RequestMalformedError('statusTimestampAfter is not an ISO 8601 time.');
+  }
 }
 
 /** Roughly the bytes that a value holds. */

@@ -2,17 +2,13 @@ import { randomUUID } from 'node:crypto';
 import type { StreamResponse, Task, TaskPushNotificationConfig } from '@a2a-js/sdk';
 import { V03PushNotificationSerializer } from '@a2a-js/sdk/compat/v0_3/server';
 import { RequestMalformedError } from '@a2a-js/sdk/errors';
-import {
-  type PushNotificationSender,
-  type PushNotificationSerializer,
-  type PushNotificationStore,
-  type ServerCallContext,
-  V1PushNotificationSerializer,
-} from '@a2a-js/sdk/server';
+import { V1PushNotificationSerializer } from '@a2a-js/sdk/server';
 import { Net } from '#main/net/net';
 import { discardingRecorder } from '#main/net/request';
+import type { Version } from '#shared/a2a/protocol';
 import type { HeaderList } from '#shared/api/traffic';
 import { isWebUrl } from '#shared/url';
+import { taskIn01 } from './v01';
 
 const maxPerTask = 10;
 const timeoutMs = 5000;
@@ -22,8 +18,8 @@ const ignore = () => {};
 
 interface Webhook {
   config: TaskPushNotificationConfig;
-  /** It writes the version in which the config was made. */
-  serializer: PushNotificationSerializer;
+  /** The one in which the config was made. */
+  version: Version;
   /** The latest delivery. The next one waits for it, to keep the order. */
   delivery: Promise<void>;
   removal: AbortController;
@@ -37,35 +33,35 @@ export function checkWebhook(config: TaskPushNotificationConfig): void {
  * Push configs and their delivery. The SDK's sender logs each call to standard output, goes on calling
  * after a config is deleted, cannot be stopped, and drops the token when there are credentials too.
  */
-export class Webhooks implements PushNotificationStore, PushNotificationSender {
+export class Webhooks {
   readonly #byTask = new Map<string, Map<string, Webhook>>();
   /** These are the agent's requests, not the user's, so no workspace records them. */
   readonly #net = new Net(discardingRecorder());
 
-  async save(taskId: string, context: ServerCallContext, config: TaskPushNotificationConfig): Promise<void> {
+  save(received: TaskPushNotificationConfig, version: Version): TaskPushNotificationConfig {
+    const config = { ...received, id: received.id || randomUUID() };
+    const { taskId } = config;
     checkWebhook(config);
-    // The SDK replies with this same object, so the caller learns the id.
-    config.id ||= randomUUID();
     const webhooks = this.#byTask.get(taskId) ?? new Map<string, Webhook>();
     if (webhooks.size >= maxPerTask && !webhooks.has(config.id)) {
       throw new RequestMalformedError(`A task takes ${maxPerTask} push configs at most. Delete one first.`);
     }
-    const isLegacy = context.requestedVersion === '0.3';
     webhooks.get(config.id)?.removal.abort();
     webhooks.set(config.id, {
       config,
-      serializer: isLegacy ? new V03PushNotificationSerializer() : new V1PushNotificationSerializer(),
+      version,
       delivery: Promise.resolve(),
       removal: new AbortController(),
     });
     this.#byTask.set(taskId, webhooks);
+    return config;
   }
 
-  async load(taskId: string): Promise<TaskPushNotificationConfig[]> {
+  list(taskId: string): TaskPushNotificationConfig[] {
     return this.#of(taskId).map(({ config }) => config);
   }
 
-  async delete(taskId: string, _context: ServerCallContext, configId = ''): Promise<void> {
+  delete(taskId: string, configId: string): void {
     const webhooks = this.#byTask.get(taskId);
     webhooks?.get(configId)?.removal.abort();
     webhooks?.delete(configId);
@@ -76,10 +72,15 @@ export class Webhooks implements PushNotificationStore, PushNotificationSender {
     this.#byTask.delete(taskId);
   }
 
-  async send(event: StreamResponse, _context: ServerCallContext, task?: Task): Promise<void> {
-    for (const webhook of task ? this.#of(task.id) : []) {
+  send(event: StreamResponse, task: Task): void {
+    for (const webhook of this.#of(task.id)) {
+      // Before 1.0 each call holds the whole task, so one for each chunk would cost the square of their number.
+      const { payload } = event;
+      const isMidArtifact = payload?.$case === 'artifactUpdate' && !payload.value.lastChunk;
+      if (isMidArtifact && webhook.version !== '1.0') continue;
+      const content = serialize(webhook.version, event, task);
       webhook.delivery = webhook.delivery
-        .then(() => this.#deliver(webhook, event, task))
+        .then(() => this.#deliver(webhook, content))
         // A receiver that is down misses the event. That is no fault of the task (§4.3.3).
         .catch(ignore);
     }
@@ -93,13 +94,8 @@ export class Webhooks implements PushNotificationStore, PushNotificationSender {
     return [...(this.#byTask.get(taskId)?.values() ?? [])];
   }
 
-  async #deliver(
-    { config, serializer, removal }: Webhook,
-    event: StreamResponse,
-    task?: Task,
-  ): Promise<void> {
+  async #deliver({ config, removal }: Webhook, { body, contentType }: Content): Promise<void> {
     if (removal.signal.aborted) return;
-    const { body, contentType } = serializer.serialize(event, task);
     await this.#net.read({
       purpose: { label: 'Push notification' },
       kind: 'write',
@@ -113,6 +109,19 @@ export class Webhooks implements PushNotificationStore, PushNotificationSender {
       signal: removal.signal,
     });
   }
+}
+
+interface Content {
+  body: string;
+  contentType: string;
+}
+
+function serialize(version: Version, event: StreamResponse, task: Task): Content {
+  if (version === '1.0') return new V1PushNotificationSerializer().serialize(event);
+  const content = new V03PushNotificationSerializer().serialize(event, task);
+  return version === '0.1'
+    ? { ...content, body: JSON.stringify(taskIn01(JSON.parse(content.body))) }
+    : content;
 }
 
 function proofOfSender({ token, authentication }: TaskPushNotificationConfig): HeaderList {

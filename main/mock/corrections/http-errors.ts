@@ -7,7 +7,7 @@ import {
   toJsonRpcError,
   toRestErrorBody,
 } from '@a2a-js/sdk/errors';
-import type { ErrorRequestHandler, Request, RequestHandler, Response } from 'express';
+import type { Request, Response } from 'express';
 import { excerpt, formatBytes } from '#shared/format';
 import { limits } from '#shared/limits';
 import { isLegacyRequest } from '../versions';
@@ -26,20 +26,20 @@ function asA2AError(error: Thrown): Error {
   );
 }
 
-export const answerRpcError: ErrorRequestHandler = (thrown: Thrown, request, response, _next) => {
+export function answerRpcError(thrown: Thrown, request: Request, response: Response): void {
   const isBrokenJson = thrown.type === 'entity.parse.failed';
   const cause = isBrokenJson ? rpcError(A2A_ERROR_CODE.PARSE_ERROR, thrown.message) : asA2AError(thrown);
   const error = isLegacyRequest(request) ? toLegacyHTTPError(cause) : toJsonRpcError(cause);
   response.json({ jsonrpc: '2.0', id: requestId(request), error });
-};
+}
 
-export const answerRestError: ErrorRequestHandler = (thrown: Thrown, request, response, _next) => {
+export function answerRestError(thrown: Thrown, request: Request, response: Response): void {
   const error = asA2AError(thrown);
   sendRestError(request, response, restStatusFor(error), error);
-};
+}
 
-export const answerUnknownPath: RequestHandler = (request, response) => {
-  const message = `Nothing answers ${request.method} ${excerpt(request.path)} in this A2A version.`;
+export function answerUnknownPath(request: Request, response: Response): void {
+  const message = `Nothing answers ${request.method} ${excerpt(request.originalUrl.replace(/\?.*/s, ''))} in this A2A version.`;
   const isLegacy = isLegacyRequest(request);
   const error = isLegacy
     ? rpcError(
@@ -48,9 +48,9 @@ export const answerUnknownPath: RequestHandler = (request, response) => {
       )
     : new Error(message);
   sendRestError(request, response, 404, error);
-};
+}
 
-function sendRestError(request: Request, response: Response, status: number, error: Error): void {
+export function sendRestError(request: Request, response: Response, status: number, error: Error): void {
   response.status(status);
   if (isLegacyRequest(request)) response.json(toLegacyHTTPError(error));
   else response.type('application/a2a+json').json(toRestErrorBody(error, status));

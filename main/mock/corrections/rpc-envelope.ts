@@ -15,7 +15,7 @@ export function requestId(request: Request): string | number | null {
   return typeof id === 'string' || (typeof id === 'number' && Number.isInteger(id)) ? id : null;
 }
 
-function envelopeFault(request: Request): string | undefined {
+export function envelopeFault(request: Request): string | undefined {
   const body = asObject(request.body);
   if (!body) return 'Post one JSON-RPC request object as application/json. Batches are not supported.';
   if (body.jsonrpc !== '2.0') return '"jsonrpc" must be "2.0".';

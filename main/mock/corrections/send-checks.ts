@@ -1,27 +1,22 @@
-import { type AgentCard, type Message, type Part, Role, type Task, TaskState } from '@a2a-js/sdk';
+import { type Message, type Part, Role, type Task } from '@a2a-js/sdk';
 import {
   ContentTypeNotSupportedError,
   RequestMalformedError,
-  TaskNotFoundError,
   UnsupportedOperationError,
 } from '@a2a-js/sdk/errors';
+import { isInterrupted, isTerminal } from '#shared/a2a/model';
+import type { Card } from '#shared/card/model';
 import { excerpt, formatBytes } from '#shared/format';
 import { limits } from '#shared/limits';
-
-const runningStates = [TaskState.TASK_STATE_SUBMITTED, TaskState.TASK_STATE_WORKING];
-const interruptedStates = [TaskState.TASK_STATE_INPUT_REQUIRED, TaskState.TASK_STATE_AUTH_REQUIRED];
-
-function isIn(task: Task, states: TaskState[]): boolean {
-  return states.some((state) => state === task.status?.state);
-}
+import { stateOf } from '../states';
 
 /** The SDK starts a task for a message with no role, no parts or an empty part (§3.3.2). */
-export function checkMessage(message: Message | undefined, card: AgentCard): asserts message is Message {
+export function checkMessage(message: Message | undefined, card: Card): asserts message is Message {
   if (!message?.messageId) throw new RequestMalformedError('A message with a messageId is required.');
   if (message.role !== Role.ROLE_USER)
     throw new RequestMalformedError('The message must have the user role.');
   if (message.parts.length === 0) throw new RequestMalformedError('The message needs at least one part.');
-  const modes = [...card.defaultInputModes, ...card.skills.flatMap((skill) => skill.inputModes)];
+  const modes = [...card.inputModes, ...card.skills.flatMap((skill) => skill.inputModes)];
   for (const part of message.parts) checkPart(part, modes);
 }
 
@@ -35,7 +30,7 @@ function checkPart({ content, mediaType }: Part, modes: string[]): void {
       `A file is larger than the limit of ${formatBytes(limits.attachmentBytes)}.`,
     );
   }
-  if (mediaType && !modes.some((mode) => covers(mode, mediaType))) {
+  if (mediaType && modes.length > 0 && !modes.some((mode) => covers(mode, mediaType))) {
     throw new ContentTypeNotSupportedError(
       `This agent does not take ${excerpt(mediaType)}. It takes ${modes.join(', ')}.`,
     );
@@ -46,28 +41,27 @@ function checkPart({ content, mediaType }: Part, modes: string[]): void {
 function covers(mode: string, mediaType: string): boolean {
   const essence = (type: string) => type.replace(/;.*/s, '').trim().toLowerCase();
   const type = essence(mediaType);
-  return [type, type.replace(/\/.*/s, '/*'), '*/*'].includes(essence(mode));
+  const [family, subtype] = type.split('/');
+  // Older cards write a mode as `text` or `json`, or as `file` for any.
+  return [type, `${family}/*`, '*/*', family, subtype, 'file'].includes(essence(mode));
 }
 
 export function checkHistoryLength(historyLength: number | undefined): void {
   if ((historyLength ?? 0) < 0) throw new RequestMalformedError('historyLength must not be negative.');
 }
 
-export function checkUnfinished(taskId: string, task: Task | undefined): asserts task is Task {
-  if (!taskId) throw new RequestMalformedError('A task id is required.');
-  if (!task) throw new TaskNotFoundError(`Task not found: ${excerpt(taskId)}`);
-  if (!isIn(task, [...runningStates, ...interruptedStates])) {
-    throw new UnsupportedOperationError(`Task ${taskId} has finished. Get it, or start a new task.`);
+export function checkUnfinished(task: Task): void {
+  if (isTerminal(stateOf(task))) {
+    throw new UnsupportedOperationError(`Task ${task.id} has finished. Get it, or start a new task.`);
   }
 }
 
-export function checkContinues(message: Message, task: Task | undefined): void {
-  checkUnfinished(message.taskId, task);
+export function checkContinues(message: Message, task: Task): void {
+  checkUnfinished(task);
   if (message.contextId && message.contextId !== task.contextId) {
     throw new RequestMalformedError(`Task ${task.id} belongs to context ${task.contextId}.`);
   }
-  // The SDK would run the executor twice at once, and break the first caller's stream.
-  if (isIn(task, runningStates)) {
+  if (!isInterrupted(stateOf(task))) {
     throw new UnsupportedOperationError(`Task ${task.id} is still working. Wait for it, or cancel it.`);
   }
 }

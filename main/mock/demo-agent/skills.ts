@@ -1,5 +1,6 @@
 import { plural } from '#shared/format';
-import type { MockCard } from '../card';
+import type { JsonObject } from '#shared/json';
+import { everyInterface } from '../card';
 import { echo, splitWords } from '../echo';
 import { type Turn, textPart } from '../turn';
 import { guide } from './guide';
@@ -88,9 +89,10 @@ const skills = [
   },
 ];
 
-export const demoCard: MockCard = {
+export const demoCard: JsonObject = {
   name: 'Demo agent',
   description: 'The agent built into A2A Loupe. The first word of a message picks the skill.',
+  supportedInterfaces: everyInterface,
   version: '1.0.0',
   capabilities: { streaming: true, pushNotifications: true },
   defaultInputModes: [

@@ -8,8 +8,8 @@ describe('a full store', () => {
   async function forgottenAfter(capacity, ids, text = '') {
     const forgotten = [];
     const store = new RecentTasks((id) => forgotten.push(id), capacity);
-    for (const id of ids) await store.save(Task.fromJSON({ id, history: [{ parts: [{ text }] }] }));
-    for (const id of forgotten) expect(await store.load(id)).toBeUndefined();
+    for (const id of ids) store.save(Task.fromJSON({ id, history: [{ parts: [{ text }] }] }));
+    for (const id of forgotten) expect(store.peek(id)).toBeUndefined();
     return forgotten;
   }
 

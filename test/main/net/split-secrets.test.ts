@@ -2,7 +2,6 @@ import fc from 'fast-check';
 import { expect, it, onTestFinished } from 'vitest';
 import { paths } from '#main/mock/card';
 import { demoCard } from '#main/mock/demo-agent/skills';
-import { TurnExecutor } from '#main/mock/executor';
 import { serveAgent } from '#main/mock/server';
 import { textPart } from '#main/mock/turn';
 import { Redactor } from '#main/net/redactor';
@@ -57,14 +56,14 @@ it.each(
   'masks halves that the SDK sends on $binding $version (streaming: $stream)',
   async ({ binding, version, stream }) => {
     const halves = [`Yours is ${secret.slice(0, 10)}`, `${secret.slice(10)}.`];
-    const executor = new TurnExecutor((turn) => {
+    const respond = (turn) => {
       turn.working();
       return turn.answer(
         'Echo',
         halves.map((half) => [textPart(half)]),
       );
-    });
-    const agent = await serveAgent(demoCard, executor, {});
+    };
+    const agent = await serveAgent({ card: demoCard, respond });
     onTestFinished(() => agent.close());
     const app = openApp();
     const auth = await authFor(app, agent.url);

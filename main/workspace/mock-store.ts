@@ -1,0 +1,77 @@
+import type { Mock, MockSettings } from '#shared/api/mocks';
+import { excerpt } from '#shared/format';
+import type { JsonObject } from '#shared/json';
+import type { RecordedTurn } from '#shared/mock';
+import { fail } from '#shared/problem';
+import { type Database, toJson } from './database';
+
+export type SavedMock = Omit<Mock, 'status'> & { lastPort?: number };
+
+interface Row {
+  settings: string;
+  card: string;
+  recorded: string;
+  agent_id: string | null;
+  last_port: number | null;
+}
+
+export class MockStore {
+  constructor(private readonly db: Database) {}
+
+  add(settings: MockSettings, card: JsonObject, recording: RecordedTurn[]): string {
+    const id = crypto.randomUUID();
+    this.db.run(
+      'INSERT INTO mocks (id, settings, card, recorded, recording) VALUES (?, ?, ?, ?, ?)',
+      id,
+      toJson(settings),
+      toJson(card),
+      toJson(recording.map(({ input }) => excerpt(input))),
+      toJson(recording),
+    );
+    return id;
+  }
+
+  /** Oldest first. */
+  list(): Pick<Mock, 'id' | 'settings'>[] {
+    const rows = this.db.all<{ id: string; settings: string }>(
+      'SELECT id, settings FROM mocks ORDER BY rowid',
+    );
+    return rows.map(({ id, settings }) => ({ id, settings: JSON.parse(settings) }));
+  }
+
+  get(id: string): SavedMock {
+    const row =
+      this.db.get<Row>('SELECT settings, card, recorded, agent_id, last_port FROM mocks WHERE id = ?', id) ??
+      fail('not-found', 'That mock is no longer in this workspace.');
+    return {
+      id,
+      settings: JSON.parse(row.settings),
+      card: JSON.parse(row.card),
+      recorded: JSON.parse(row.recorded),
+      agentId: row.agent_id ?? undefined,
+      lastPort: row.last_port ?? undefined,
+    };
+  }
+
+  recording(id: string): RecordedTurn[] {
+    return JSON.parse(
+      this.db.get<{ recording: string }>('SELECT recording FROM mocks WHERE id = ?', id)?.recording ?? '[]',
+    );
+  }
+
+  update(id: string, changes: Partial<Pick<SavedMock, 'settings' | 'card' | 'agentId' | 'lastPort'>>): void {
+    this.db.run(
+      `UPDATE mocks SET settings = coalesce(?, settings), card = coalesce(?, card),
+         agent_id = coalesce(?, agent_id), last_port = coalesce(?, last_port) WHERE id = ?`,
+      toJson(changes.settings),
+      toJson(changes.card),
+      changes.agentId,
+      changes.lastPort,
+      id,
+    );
+  }
+
+  remove(id: string): void {
+    this.db.run('DELETE FROM mocks WHERE id = ?', id);
+  }
+}
