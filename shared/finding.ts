@@ -10,6 +10,8 @@ export interface Finding {
   /** Where the pointer leads in a card's text, counted from 1. */
   line?: number;
   column?: number;
+  /** The interface that showed it, in a run over several. */
+  subject?: string;
   spec?: string;
   fix?: string;
   /** The recorded exchange that shows it, and the frame within that, counted from 0. */

@@ -10,4 +10,5 @@ export const limits = {
   frameBytes: 128 * MiB,
   streamBytes: 2048 * MiB,
   attachmentBytes: 64 * MiB,
+  exportBytes: 64 * MiB,
 } as const;

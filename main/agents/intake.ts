@@ -129,11 +129,22 @@ export class Intake {
 
   /** Adds the agent, or updates it when it is saved already. `changed` says whether its card is new. */
   async save(arrival: Arrival, knownId?: string): Promise<{ agentId: string; changed: boolean }> {
-    const { workspace, secrets, now } = this.context;
+    const result = this.write(arrival, knownId);
+    try {
+      for (const secret of arrival.secrets ?? []) await this.context.secrets.put(result.agentId, secret);
+    } finally {
+      await this.agents.assess(result.agentId);
+    }
+    return result;
+  }
+
+  /** The part of saving that can be inside a larger transaction. The agent is still to be assessed. */
+  write(arrival: Arrival, knownId?: string): { agentId: string; changed: boolean } {
+    const { workspace, now } = this.context;
     const { source, document, fetch, settings, attempts = [] } = arrival;
     const facts = factsOf(source, cardOf(document), document?.bytes);
     if (arrival.reachability) facts.reachability = arrival.reachability;
-    const result = workspace.db.transaction(() => {
+    return workspace.db.transaction(() => {
       const store = workspace.agents;
       const saved = knownId ? store.get(knownId) : findSaved(store, facts);
       const agentId = store.save(facts, now(), saved?.id);
@@ -146,12 +157,6 @@ export class Intake {
       );
       return { agentId, changed };
     });
-    try {
-      for (const secret of arrival.secrets ?? []) await secrets.put(result.agentId, secret);
-    } finally {
-      await this.agents.assess(result.agentId);
-    }
-    return result;
   }
 
   /** Reads the card again from where it came. A failure leaves all as it was, and is noted on the agent. */

@@ -1,6 +1,6 @@
 import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
-import type { Keychain } from '#main/auth/keychain';
+import { type Keychain, memoryKeychain } from '#main/auth/keychain';
 import { Vault } from '#main/auth/vault';
 import { createServices, type Services } from '#main/services';
 import { Workspace, workspaceExtension } from '#main/workspace/workspace';
@@ -78,10 +78,10 @@ export class Session {
   private start(workspace: Workspace): Services {
     const { preferences, now } = this.parts;
     const others = preferences.get('recent').filter((path) => path !== workspace.path);
-    preferences.set('recent', [workspace.path, ...others].slice(0, keptRecent));
+    if (!workspace.exportPath) preferences.set('recent', [workspace.path, ...others].slice(0, keptRecent));
     return createServices({
       workspace,
-      keychain: this.keychain,
+      keychain: workspace.exportPath ? memoryKeychain('An export keeps no secrets.') : this.keychain,
       network: this.network,
       now,
       emit: this.events.emit,
@@ -94,7 +94,20 @@ export class Session {
     this.events.clear();
   }
 
+  private async loadExport(path: string): Promise<void> {
+    try {
+      const { notes } = await (await import('#main/portable/import')).importFile(this.services, path);
+      const unsaved =
+        'This is an export: what you do here is gone when it closes, unless you export or save a copy.';
+      this.notice = [unsaved, ...notes].join('\n');
+    } catch (error) {
+      this.notice = toProblem(error).message;
+    }
+  }
+
   private async recover(): Promise<void> {
+    const { exportPath } = this.services.context.workspace;
+    if (exportPath) return this.loadExport(exportPath);
     try {
       await this.services.chat.recover();
     } catch (error) {

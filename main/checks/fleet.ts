@@ -9,8 +9,6 @@ import { cardLikeness } from '#shared/card/recognise';
 import { Failure, fail, toProblem } from '#shared/problem';
 import { isRefreshable } from '#shared/review';
 import { perHost } from './per-host';
-import type { Report } from './report/model';
-import { validationReport } from './results';
 import { Reviews } from './reviews';
 import { shownAddress } from './shown-address';
 
@@ -83,16 +81,6 @@ export class Fleet {
   validate(progress: Progress): Promise<Batch> {
     const steps = this.steps((agentId) => () => this.reviews.validate(agentId, progress.signal));
     return runAll(steps, progress);
-  }
-
-  /** Of what the workspace holds. It makes no request. */
-  async report(agentIds = this.agentIds()): Promise<Report> {
-    const results = [];
-    for (const agentId of agentIds) {
-      results.push(await this.reviews.result(agentId));
-      await nextTurn();
-    }
-    return validationReport(results, 'error', this.services.context.now());
   }
 
   private steps(workOn: (agentId: string, refreshable: boolean) => Step['run'] | undefined): Step[] {

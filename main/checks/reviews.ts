@@ -119,7 +119,7 @@ export class Reviews {
 }
 
 /** Only what is public goes into the workspace. */
-async function keyToKeep(typed: string): Promise<string | undefined> {
+export async function keyToKeep(typed: string): Promise<string | undefined> {
   if (typed === '') return undefined;
   const url = /^[^\s{]+$/.test(typed) && /[./:]/.test(typed) ? parseAddress(typed) : undefined;
   if (!url) return (await import('#shared/card/signature-keys')).publicKeysText(typed);

@@ -1,9 +1,18 @@
 import type { Command } from 'commander';
-import { passes, type Report, type Result, reasonsOf, summarise, verdictOf } from '#main/checks/report/model';
+import {
+  passes,
+  type Report,
+  type Result,
+  reasonsOf,
+  type ScenarioResult,
+  summarise,
+  verdictOf,
+} from '#main/checks/report/model';
 import { renderReport } from '#main/checks/report/render';
 import type { CardChange } from '#shared/card/diff/change';
 import { fail } from '#shared/problem';
 import { type ReportFormat, reportFormats } from '#shared/review';
+import { latencyText, passRateText } from '#shared/scenario';
 import { oneOf } from './options';
 import { errorJson, exitCodeOf, exitCodes, findingLines, print, printJson } from './output';
 
@@ -33,8 +42,20 @@ function changeLine({ impact, message, pointer }: CardChange): string {
   return `${impact.padEnd(10)} ${message}${pointer && `  ${pointer}`}`;
 }
 
+function scenarioLines({ name, startedAt, interfaces }: ScenarioResult): string[] {
+  if (!startedAt) return [`scenario "${name}": not run`];
+  return interfaces.flatMap((each) => [
+    [`scenario "${name}" on ${each.name}: ${passRateText(each)}`, latencyText(each)]
+      .filter(Boolean)
+      .join(', '),
+    ...each.expectations
+      .filter(({ failed }) => failed > 0)
+      .map(({ turn, expectation, reason }) => `  fail turn ${turn}: ${expectation}. ${reason}`),
+  ]);
+}
+
 function resultLines(result: Result, failOn: Report['failOn']): string {
-  const { error, findings, signature, checks = [], changes, drift = [] } = result;
+  const { error, findings, signature, checks = [], scenarios = [], changes, drift = [] } = result;
   const details = [
     ...(error ? [`error ${error.code}: ${error.message}${error.hint ? `\n  ${error.hint}` : ''}`] : []),
     ...findings.map(findingLines),
@@ -44,6 +65,7 @@ function resultLines(result: Result, failOn: Report['failOn']): string {
     ...checks.map(({ outcome, rule, subject, reason }) =>
       [outcome, rule, subject && `on ${subject}`, reason && `(${reason})`].filter(Boolean).join(' '),
     ),
+    ...scenarios.flatMap(scenarioLines),
     ...(changes?.length === 0 ? ['No changes.'] : (changes ?? []).map(changeLine)),
     ...drift.map((change) => `drift: ${changeLine(change)}`),
   ];

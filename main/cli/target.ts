@@ -52,20 +52,37 @@ export async function withServices<Result>(
     import('#main/auth/keychain'),
   ]);
   const network = await networkOf(flags);
+  const opened = workspace ? Workspace.openOrCreate(workspace) : Workspace.scratch();
+  const unstored = opened.exportPath ? 'An export is only read.' : 'Nothing is stored without --workspace.';
   const services = createServices({
     network,
-    workspace: workspace ? Workspace.openOrCreate(workspace) : Workspace.scratch(),
-    keychain: workspace ? systemKeychain() : memoryKeychain('Nothing is stored without --workspace.'),
+    workspace: opened,
+    keychain: workspace && !opened.exportPath ? systemKeychain() : memoryKeychain(unstored),
     recordsTraffic: workspace !== undefined,
     emit: () => {},
     ...parts,
   });
   try {
+    if (workspace && opened.exportPath) {
+      const { importFile } = await import('#main/portable/import');
+      for (const note of (await importFile(services, workspace)).notes) tell(`warning: ${note}`);
+    }
     await services.chat.recover();
     return await work(services);
   } finally {
     await services.close();
   }
+}
+
+/** For a command that has nothing to work on without a workspace, and so never creates one. */
+export function withWorkspace<Result>(
+  options: TargetOptions,
+  work: (services: Services) => Promise<Result>,
+): Promise<Result> {
+  const { workspace } = options;
+  if (!workspace) fail('invalid-input', 'This command needs a workspace.', 'Add --workspace FILE.');
+  if (!existsSync(workspace)) fail('invalid-input', `There is no workspace at ${workspace}.`);
+  return withServices(options, work);
 }
 
 /** The settings that these options change for this command alone. */

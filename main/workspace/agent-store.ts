@@ -172,6 +172,13 @@ export class AgentStore {
     return true;
   }
 
+  /** The id of the version with these bytes. One that is new does not become the current one. */
+  keepVersion(agentId: string, bytes: Buffer, at: number): number {
+    const latest = 'SELECT max(id) FROM cards WHERE agent_id = ? AND bytes = ?';
+    const insert = 'INSERT INTO cards (agent_id, first_seen_at, bytes) VALUES (?, ?, ?)';
+    return this.db.number(latest, agentId, bytes) || this.db.run(insert, agentId, at, bytes).id;
+  }
+
   card(id: number): StoredCard {
     const row = this.db.get<{ bytes: Uint8Array; first_seen_at: number; fetch: string | null }>(
       'SELECT bytes, first_seen_at, fetch FROM cards WHERE id = ?',

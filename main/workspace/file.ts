@@ -17,8 +17,7 @@ function refuseNewer(path: string, format: number): void {
   );
 }
 
-/** Judges a file by its header, so that SQLite never touches one that is not ours. */
-function checkHeader(path: string): void {
+function readHeader(path: string): { header: Buffer; size: number } {
   const header = Buffer.alloc(100);
   const size = withFile('open', path, () => {
     const file = openSync(path, 'r');
@@ -29,9 +28,23 @@ function checkHeader(path: string): void {
       closeSync(file);
     }
   });
+  return { header, size };
+}
+
+/** Whether this is meant as a JSON export, be it missing or misspelt, and not as a database. */
+export function isExportFile(path: string): boolean {
+  if (/\.loupe$/i.test(path)) return false;
+  const start = existsSync(path) ? readHeader(path).header.toString() : '';
+  return !start.startsWith(sqliteMagic) && (/\.json$/i.test(path) || /^\s*\{/.test(start));
+}
+
+/** Judges a file by its header, so that SQLite never touches one that is not ours. */
+function checkHeader(path: string): void {
+  const { header, size } = readHeader(path);
   const hint = 'The file has not been changed.';
   if (header.toString('latin1', 0, 16) !== sqliteMagic) {
-    fail('workspace', `${path} is ${size === 0 ? 'empty' : 'not an A2A Loupe workspace'}.`, hint);
+    const next = isExportFile(path) ? `If it is an export, import it. ${hint}` : hint;
+    fail('workspace', `${path} is ${size === 0 ? 'empty' : 'not an A2A Loupe workspace'}.`, next);
   }
   if (header.readUInt32BE(68) !== applicationId)
     fail('workspace', `${path} is another program's database.`, hint);

@@ -4,7 +4,13 @@ import type { WorkspaceInfo } from '#shared/api/app';
 import { AgentStore } from './agent-store';
 import { ChatStore } from './chat-store';
 import type { Database } from './database';
-import { createFile, createWorkspaceFile, openScratchDatabase, openWorkspaceFile } from './file';
+import {
+  createFile,
+  createWorkspaceFile,
+  isExportFile,
+  openScratchDatabase,
+  openWorkspaceFile,
+} from './file';
 import { SearchIndex } from './search-index';
 import { TrafficStore } from './traffic-store';
 
@@ -17,7 +23,11 @@ export class Workspace {
   readonly traffic: TrafficStore;
   readonly index: SearchIndex;
 
-  private constructor(readonly db: Database) {
+  private constructor(
+    readonly db: Database,
+    /** The export that this stands in for. It is in memory, and whoever opens it fills it from there. */
+    readonly exportPath?: string,
+  ) {
     this.agents = new AgentStore(db);
     this.chat = new ChatStore(db);
     this.traffic = new TrafficStore(db);
@@ -34,6 +44,7 @@ export class Workspace {
   }
 
   static openOrCreate(path: string): Workspace {
+    if (isExportFile(path)) return new Workspace(openScratchDatabase(), resolve(path));
     return existsSync(path) ? Workspace.open(path) : Workspace.create(path);
   }
 
@@ -43,7 +54,7 @@ export class Workspace {
   }
 
   get path(): string {
-    return this.db.path;
+    return this.exportPath ?? this.db.path;
   }
 
   info(): WorkspaceInfo {

@@ -8,7 +8,7 @@ export const feature: Feature = {
   agentTabs: [{ id: 'card', title: 'Card', order: 10, View: CardTab }],
   commands: {
     'agent.report': withAgent(async (agentId) =>
-      saveFile('card-report.html', await call('qa.report', { agentId, format: 'html' })),
+      saveFile('agent-report.html', await call('qa.report', { agentId, format: 'html' })),
     ),
   },
 };

@@ -1,8 +1,9 @@
-import { ChevronDown, Ellipsis, PanelRight, SquarePen } from 'lucide-react';
+import { ChevronDown, Ellipsis, FlaskConical, PanelRight, SquarePen } from 'lucide-react';
 import { useState } from 'react';
 import type { Conversation } from '#shared/api/chat';
 import { call } from '../api/client';
 import { useQuery } from '../api/query';
+import { askToSaveAsScenario } from '../scenarios/save-conversation';
 import { runCommand } from '../shell/commands';
 import { showConversation, useNavigation } from '../shell/navigation';
 import { IconButton, Spinner } from '../ui/button';
@@ -100,6 +101,14 @@ export function ConversationBar({ agentId, conversationId }: { agentId: string; 
       </Popover>
       <span className="ml-auto flex gap-0.5">
         <IconButton small label="New conversation" icon={SquarePen} onClick={() => runCommand('chat.new')} />
+        {current && (
+          <IconButton
+            small
+            label="Save as a scenario"
+            icon={FlaskConical}
+            onClick={() => askToSaveAsScenario(current)}
+          />
+        )}
         {current && (
           <Menu align="end" trigger={<IconButton small label="More actions" icon={Ellipsis} />}>
             <MenuItem onSelect={() => askToRename(current)}>Rename conversation…</MenuItem>

@@ -63,6 +63,8 @@ export function WorkspaceMenu({ name }: { name: string }) {
       <CommandItem id="workspace.create" />
       <CommandItem id="workspace.open" />
       <CommandItem id="workspace.saveCopy" />
+      <CommandItem id="workspace.export" />
+      <CommandItem id="workspace.import" />
       <CommandItem id="workspace.prune" />
       <Details />
     </Menu>

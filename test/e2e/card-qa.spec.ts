@@ -42,7 +42,7 @@ test('a waived finding stays in view and in the report', async ({ page, user }) 
   await expect(page.getByRole('region', { name: 'Card', exact: true })).toContainText(
     'Waived Due in <b>March</b>',
   );
-  const html = await downloaded(page, () => user.pick('Agent actions', 'Export a card report'));
+  const html = await downloaded(page, () => user.pick('Agent actions', 'Export a report'));
   expect(html).toMatch(/Passed.*Reason: Due in &lt;b&gt;March/s);
 });
 

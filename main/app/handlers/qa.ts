@@ -1,4 +1,5 @@
 import { Fleet, type Progress } from '#main/checks/fleet';
+import { handoverReport } from '#main/checks/handover';
 import type { Report } from '#main/checks/report/model';
 import { renderReport } from '#main/checks/report/render';
 import { Reviews } from '#main/checks/reviews';
@@ -36,8 +37,8 @@ export const qaHandlers: Handlers<typeof qaCalls> = {
   'qa.unwaive': ({ agentId, waiverId }, { use }) => use(Reviews).unwaive(agentId, waiverId),
   'qa.verify': ({ agentId, key, jobId }, { use }, { jobs }) =>
     jobs.run(jobId, (signal) => use(Reviews).trust(agentId, key, signal)),
-  'qa.report': async ({ agentId, format }, { use }) =>
-    reportText(await use(Fleet).report(agentId ? [agentId] : undefined), format),
+  'qa.report': async ({ agentId, format }, services) =>
+    reportText(await handoverReport(services, agentId ? [agentId] : undefined), format),
   'qa.diffReport': async ({ before, after, format }, { context }) => {
     const { comparisonReport } = await import('#main/checks/comparison');
     const named = ({ label, text }: typeof before) => ({ label, document: toDocument(Buffer.from(text)) });

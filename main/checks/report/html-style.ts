@@ -21,14 +21,22 @@ dd { margin: 0; }
 table { width: 100%; border-collapse: collapse; }
 th, td { padding: 0.45rem 1rem 0.45rem 0; border-bottom: 1px solid var(--line); text-align: left; vertical-align: top; }
 td:first-child { width: 6rem; white-space: nowrap; }
-tr { break-inside: avoid; }
+tr:not(:has(pre)) { break-inside: avoid; }
+figure { margin: 0.35rem 0 0; }
+figcaption { color: var(--muted); font-size: 0.8rem; break-after: avoid; }
+.grid th, .grid td { padding: 0.2rem 0.4rem; text-align: center; overflow-wrap: normal; }
+.grid th:first-child { padding-left: 0; text-align: left; }
+.grid tbody th { color: var(--fg); }
+.grid .fail, .grid .total th { font-weight: 600; }
 .verdict { margin: 1.25rem 0; padding: 0.75rem 1rem; border: 1px solid; border-left-width: 6px; border-radius: 6px; }
 .verdict strong { font-size: 1.25rem; }
-.verdict p { color: var(--fg); }
+.verdict p, .verdict ul { color: var(--fg); }
+.verdict ul { margin: 0.35rem 0 0; padding-left: 1.25rem; }
 .fail, .error, .breaking, .security { color: var(--bad); }
 .warning { color: var(--warn); }
 .pass, .compatible { color: var(--ok); }
 .info { color: var(--note); }
 .waived, .skipped, .cosmetic, .fix { color: var(--muted); }
-@media print { body { max-width: none; margin: 0; padding: 0; font-size: 11px; } a { text-decoration: none; } }
+@page { margin: 16mm; }
+@media print { html { font-size: 12.5px; } body { max-width: none; margin: 0; padding: 0; font-size: 11px; } a { text-decoration: none; } }
 `;

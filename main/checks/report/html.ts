@@ -1,68 +1,142 @@
 import type { CardChange } from '#shared/card/diff/change';
-import type { Finding } from '#shared/finding';
+import { excerpt } from '#shared/format';
+import { groupBy } from '#shared/group';
 import { version } from '../../../package.json';
+import { conformance, scenario } from './html-live';
+import { proof, row, table, timeText } from './html-parts';
 import { style } from './html-style';
 import { markup as html, Markup } from './markup';
-import { type Check, passes, type Report, type Result, reasonsOf, summarise, verdictOf } from './model';
+import {
+  type Check,
+  checkFails,
+  fails,
+  isGrave,
+  isOfScenario,
+  passes,
+  type Report,
+  type Result,
+  reasonsOf,
+  summarise,
+  verdictOf,
+} from './model';
 
-function row(mark: string, content: Markup): Markup {
-  return html`<tr><td><b class="${mark}">${mark}</b></td><td>${content}</td></tr>\n`;
-}
+type Found = Result['findings'][number];
 
-function table(title: string, rows: Markup[] = []): Markup | false {
-  return rows.length > 0 && html`<h3>${title}</h3>\n<table>\n${rows}</table>\n`;
-}
+const levels = ['error', 'warning', 'info'];
 
-function findingRow({ level, rule, message, fix, spec, pointer, line, column, waived }: Finding): Markup {
+/** One row for a fault, however many interfaces have it. */
+function findingRow([first, ...alike]: Found[], checks: Check[]): Markup | false {
+  if (!first) return false;
+  const { level, rule, message, fix, spec, pointer, line, column, subject, waived } = first;
   const place = line !== undefined && `line ${line}, column ${column}`;
-  const facts = [waived && level, rule, spec, pointer, place].filter(Boolean).join(' · ');
+  const subjects = [subject, ...alike.map((each) => each.subject)].filter(Boolean).join(', ');
+  const facts = [waived && level, rule, spec, pointer, place, subjects].filter(Boolean).join(' · ');
   const next = waived ? `Reason: ${waived}` : fix;
+  const evidence =
+    first.evidence ?? checks.find((check) => check.rule === rule && check.subject === subject)?.evidence;
   return row(
     waived ? 'waived' : level,
-    html`<p>${message}</p><p class="fix">${next}</p><small>${facts}</small>`,
+    html`<p>${message}</p><p class="fix">${next}</p><small>${facts}</small>${!waived && proof(evidence)}`,
   );
+}
+
+function findingRows(findings: Found[], checks: Check[]): Markup[] {
+  const gravestFirst = findings.toSorted((a, b) => levels.indexOf(a.level) - levels.indexOf(b.level));
+  const faults = groupBy(gravestFirst, ({ rule, pointer, message }) =>
+    JSON.stringify([rule, pointer, message]),
+  );
+  return [...faults.values()].flatMap((alike) => findingRow(alike, checks) || []);
 }
 
 function changeRow({ impact, message, pointer }: CardChange): Markup {
   return row(impact, html`<p>${message}</p><small>${pointer}</small>`);
 }
 
-function checkRow({ rule, subject, outcome, reason, evidence = [] }: Check): Markup {
-  const proof = evidence.map(({ title, text }) => html`<small>${title}</small><pre>${text}</pre>`);
-  return row(outcome, html`<p>${rule} <small>${subject}</small></p><p class="fix">${reason}</p>${proof}`);
+function checkRow({ rule, subject, outcome, reason, evidence }: Check): Markup {
+  return row(
+    outcome,
+    html`<p>${rule} <small>${subject}</small></p><p class="fix">${reason}</p>${proof(evidence)}`,
+  );
 }
 
-function facts({ target, name, source, protocolVersion, sha256, signature, drift }: Result): Markup {
+function facts({
+  target,
+  name,
+  source,
+  protocolVersion,
+  sha256,
+  signature,
+  drift,
+  checkedAt,
+}: Result): Markup {
   const rows = {
     Source: source ?? (name && target),
     Protocol: protocolVersion && `A2A ${protocolVersion}`,
     'SHA-256': sha256 && html`<code>${sha256}</code>`,
     Signature: signature?.message,
     Approval: drift && (drift.length > 0 ? 'It has drifted from the approved card.' : 'It is as approved.'),
+    Conformance: checkedAt === null && 'The live checks have not been run.',
   };
   return html`<dl>${Object.entries(rows).map(([term, value]) => value && html`<dt>${term}</dt><dd>${value}</dd>`)}</dl>\n`;
 }
 
 function section(result: Result, index: number): Markup {
-  const { error, findings, checks, drift, changes } = result;
+  const { target, name, error, findings, checks = [], scenarios = [], drift, changes } = result;
+  const open = [
+    ...findingRows(
+      findings.filter(({ waived }) => !waived),
+      checks,
+    ),
+    ...checks.filter((check) => checkFails(check, result)).map(checkRow),
+  ];
+  const isClean = !error && open.length === 0 && !changes?.length;
   const parts = [
-    table('Not read', error && [row('error', html`<p>${error.message}</p><p class="fix">${error.hint}</p>`)]),
+    table(
+      'Not judged',
+      error && [row('error', html`<p>${error.message}</p><p class="fix">${error.hint}</p>`)],
+    ),
+    isClean && html`<h3 class="pass">${changes ? 'No changes' : 'No findings'}</h3>\n`,
     table('Changes', changes?.map(changeRow)),
-    table('Findings', findings.filter(({ waived }) => !waived).map(findingRow)),
-    table('Checks', checks?.map(checkRow)),
-    table('Waivers', findings.filter(({ waived }) => waived).map(findingRow)),
+    table('Findings', open),
+    conformance(result),
+    scenarios.map(scenario),
+    table(
+      'Waivers',
+      findingRows(
+        findings.filter(({ waived }) => waived),
+        checks,
+      ),
+    ),
     table('Drift from the approved card', drift?.map(changeRow)),
-  ].filter(Boolean);
-  const nothing = html`<h3 class="pass">${changes ? 'No changes' : 'No findings'}</h3>\n`;
-  return html`<h2 id="result-${index}">${result.name || result.target}</h2>
-${facts(result)}${parts.length > 0 ? parts : nothing}`;
+  ];
+  return html`<h2 id="result-${index}">${name || target}</h2>\n${facts(result)}${parts}`;
+}
+
+const mostReasons = 6;
+
+/** What failed, in its own words, for a reader who goes no further than the verdict. */
+function causes(result: Result, failOn: Report['failOn']): Markup | false {
+  const { error, findings, checks = [], scenarios = [], changes = [] } = result;
+  const all = new Set([
+    ...(error ? [error.message] : []),
+    ...scenarios
+      .filter(({ outcome }) => outcome === 'fail')
+      .map(({ name }) => `The scenario "${name}" failed.`),
+    ...findings.filter((finding) => fails(finding, failOn)).map(({ message }) => message),
+    ...checks.filter((check) => checkFails(check, result)).map(({ rule, reason }) => reason ?? rule),
+    ...changes.filter(isGrave).map(({ message }) => message),
+  ]);
+  const shown = [...all].slice(0, mostReasons).map((cause) => html`<li>${excerpt(cause, 200)}</li>`);
+  const more = all.size > mostReasons && html`<li>and ${all.size - mostReasons} more</li>`;
+  return all.size > 0 && html`<ul>${shown}${more}</ul>`;
 }
 
 function overview(results: Result[], failOn: Report['failOn']): Markup {
   const rows = results.map((result, index) => {
     const reasons = reasonsOf(summarise({ results: [result], failOn })).join(', ');
     const link = html`<a href="#result-${index}">${result.name || result.target}</a>`;
-    return row(passes(result, failOn) ? 'pass' : 'fail', html`${link} <small>${reasons}</small>`);
+    const ran = isOfScenario(result) && result.name && ` · ${result.target}`;
+    return row(passes(result, failOn) ? 'pass' : 'fail', html`${link}${ran} <small>${reasons}</small>`);
   });
   return html`<table>\n${rows}</table>\n`;
 }
@@ -72,7 +146,7 @@ export function toHtml(report: Report): string {
   const { title, createdAt, failOn } = report;
   const summary = summarise(report);
   const results = report.results.toSorted((a, b) => Number(passes(a, failOn)) - Number(passes(b, failOn)));
-  const time = new Date(createdAt).toISOString().slice(0, 16).replace('T', ' ');
+  const [only] = results.length === 1 ? results : [];
   return html`<!doctype html>
 <html lang="en">
 <head>
@@ -85,8 +159,8 @@ export function toHtml(report: Report): string {
 <body>
 <main>
 <h1>${title}</h1>
-<small>${time} UTC · A2A Loupe ${version}${failOn === 'warning' && ' · Warnings fail too'}</small>
-<div class="verdict ${summary.failed ? 'fail' : 'pass'}"><strong>${verdictOf(summary)}</strong><p>${reasonsOf(summary).join(', ')}</p></div>
+<small>${timeText(createdAt)} · A2A Loupe ${version}${failOn === 'warning' && ' · Warnings fail too'}</small>
+<div class="verdict ${summary.failed ? 'fail' : 'pass'}"><strong>${verdictOf(summary)}</strong><p>${reasonsOf(summary).join(', ')}</p>${only && causes(only, failOn)}</div>
 ${results.length > 1 && overview(results, failOn)}${results.map(section)}</main>
 </body>
 </html>

@@ -18,6 +18,8 @@ export function toJson(report: Report): object {
     },
     signature: result.signature && { ...result.signature, findings: undefined },
     checks: result.checks,
+    checkedAt: result.checkedAt,
+    scenarios: result.scenarios,
     drift: result.drift,
   }));
   const passed = summary.failed === 0;

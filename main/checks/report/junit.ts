@@ -1,7 +1,7 @@
 import type { CardChange } from '#shared/card/diff/change';
 import type { Finding } from '#shared/finding';
 import { type Markup, markup } from './markup';
-import { type Check, checkFails, fails, isGrave, type Report, type Result } from './model';
+import { type Check, checkFails, fails, isGrave, type Report, type Result, scenarioChecks } from './model';
 
 interface TestCase {
   name: string;
@@ -12,8 +12,8 @@ interface TestCase {
 }
 
 function findingCase(finding: Finding, { failOn }: Report): TestCase {
-  const { rule, level, pointer, line, column, message, fix, spec, waived } = finding;
-  const name = pointer ? `${rule} ${pointer}` : rule;
+  const { rule, level, pointer, line, column, message, fix, spec, subject, waived } = finding;
+  const name = [rule, pointer, subject && `on ${subject}`].filter(Boolean).join(' ');
   if (waived) return { name, mark: 'skipped', message: `Waived: ${waived}`, detail: [message] };
   const place = line === undefined ? undefined : `Line ${line}, column ${column}`;
   const mark = fails(finding, failOn) ? 'failure' : undefined;
@@ -38,10 +38,11 @@ function changeCase(change: CardChange, kind: 'change' | 'drift'): TestCase {
 }
 
 function casesOf(result: Result, report: Report): TestCase[] {
-  const { error, findings, checks = [], changes = [], drift = [] } = result;
+  const { error, findings, checks = [], scenarios = [], changes = [], drift = [] } = result;
   const cases: TestCase[] = [
     ...findings.map((finding) => findingCase(finding, report)),
     ...checks.map((check) => checkCase(check, result)),
+    ...scenarios.flatMap(scenarioChecks).map((check) => checkCase(check, result)),
     ...changes.map((change) => changeCase(change, 'change')),
     ...drift.map((change) => changeCase(change, 'drift')),
   ];

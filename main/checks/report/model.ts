@@ -4,6 +4,8 @@ import type { Finding } from '#shared/finding';
 import { plural } from '#shared/format';
 import type { Problem } from '#shared/problem';
 import { countOpen } from '#shared/review';
+import { type InterfaceResult, outcomeOfTally, type ScenarioRun, type Tally } from '#shared/scenario';
+import type { Evidence } from '../evidence';
 
 /** What a command found. Every format is made from this, and leaves out the parts that are absent. */
 export interface Report {
@@ -26,26 +28,58 @@ export interface Result {
   protocolVersion?: string;
   /** Of the card's exact bytes, in hex. */
   sha256?: string;
-  findings: Finding[];
+  findings: (Finding & Proven)[];
   /** Why it could not be judged. */
   error?: Problem;
   signature?: Verification;
   checks?: Check[];
+  /** When the checks were made, if not for this report. Null when they never were. */
+  checkedAt?: number | null;
+  scenarios?: ScenarioResult[];
   /** From the approved card. It is shown, and fails nothing. */
   drift?: CardChange[];
   /** From the card that it was compared with. A breaking or security change fails. */
   changes?: CardChange[];
 }
 
-/** One live probe, or one expectation of a scenario. */
-export interface Check {
+interface Proven {
+  evidence?: Evidence[];
+}
+
+/** One that has not run has only its name, and is `skipped`. */
+export interface ScenarioResult extends Partial<Pick<ScenarioRun, 'address' | 'variableSet' | 'startedAt'>> {
+  name: string;
+  outcome: Check['outcome'];
+  interfaces: (Omit<InterfaceResult, 'expectations'> & { expectations: (Tally & Proven)[] })[];
+}
+
+/** One live probe on one interface. */
+export interface Check extends Proven {
   rule: string;
   outcome: 'pass' | 'fail' | 'skipped';
   /** What it ran on, such as an interface. */
   subject?: string;
   reason?: string;
-  /** What proves the outcome, such as a request and its reply. */
-  evidence?: { title: string; text: string }[];
+}
+
+/** Each expectation on each interface, for the formats that know only checks. */
+export function scenarioChecks({ name, interfaces }: ScenarioResult): Check[] {
+  if (interfaces.length === 0) return [{ rule: name, outcome: 'skipped', reason: 'It has not been run.' }];
+  return interfaces.flatMap(({ name: subject, runs, expectations }) =>
+    expectations.map((tally) => ({
+      rule: `${name}, turn ${tally.turn}: ${tally.expectation}`,
+      subject,
+      outcome: outcomeOfTally(tally),
+      reason:
+        tally.failed > 0 && runs > 1 ? `Failed ${tally.failed} of ${runs}. ${tally.reason}` : tally.reason,
+      evidence: tally.evidence,
+    })),
+  );
+}
+
+/** `run` gives a result for each scenario, where other commands give one for each agent. */
+export function isOfScenario({ target, name, scenarios }: Result): boolean {
+  return target !== name && scenarios?.[0]?.name === target;
 }
 
 export function fails({ level, waived }: Finding, failOn: Report['failOn']): boolean {
@@ -66,6 +100,7 @@ export function passes(result: Result, failOn: Report['failOn']): boolean {
     !result.error &&
     !result.findings.some((finding) => fails(finding, failOn)) &&
     !result.checks?.some((check) => checkFails(check, result)) &&
+    !result.scenarios?.some(({ outcome }) => outcome === 'fail') &&
     !result.changes?.some(isGrave)
   );
 }
@@ -77,14 +112,18 @@ export function summarise({ results, failOn }: Pick<Report, 'results' | 'failOn'
     results.reduce((sum, result) => sum + (count(result) ?? 0), 0);
   const changes = (impact: string) =>
     total((result) => result.changes?.filter((change) => change.impact === impact).length);
+  const scenarios = (outcome: string) =>
+    total((result) => result.scenarios?.filter((scenario) => scenario.outcome === outcome).length);
   return {
     total: results.length,
     failed: total((result) => Number(!passes(result, failOn))),
-    unread: total(({ error }) => Number(error !== undefined)),
+    unread: total((result) => Number(result.error !== undefined && !isOfScenario(result))),
     errors: total(({ findings }) => countOpen(findings, 'error')),
     warnings: total(({ findings }) => countOpen(findings, 'warning')),
     waived: total(({ findings }) => findings.filter(({ waived }) => waived).length),
     failedChecks: total(({ checks }) => checks?.filter(({ outcome }) => outcome === 'fail').length),
+    failedScenarios: scenarios('fail'),
+    unfinishedScenarios: scenarios('skipped'),
     drifted: total(({ drift }) => Math.sign(drift?.length ?? 0)),
     breaking: changes('breaking'),
     security: changes('security'),
@@ -97,11 +136,13 @@ export function reasonsOf(summary: Summary): string[] {
     [summary.unread, 'card not read', 'cards not read'],
     [summary.errors, 'error'],
     [summary.failedChecks, 'failed check'],
+    [summary.failedScenarios, 'failed scenario'],
     [summary.breaking, 'breaking change'],
     [summary.security, 'security change'],
     [summary.warnings, 'warning'],
     [summary.waived, 'waived finding'],
     [summary.drifted, 'drifted card'],
+    [summary.unfinishedScenarios, 'scenario not run to its end', 'scenarios not run to their end'],
   ];
   return reasons.filter(([count]) => count > 0).map((reason) => plural(...reason));
 }

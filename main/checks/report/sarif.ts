@@ -4,7 +4,7 @@ import type { CardChange } from '#shared/card/diff/change';
 import type { Finding } from '#shared/finding';
 import { isWebUrl } from '#shared/url';
 import { version } from '../../../package.json';
-import { checkFails, isGrave, type Report, type Result } from './model';
+import { checkFails, isGrave, type Report, type Result, scenarioChecks } from './model';
 
 const levels = { error: 'error', warning: 'warning', info: 'note' };
 
@@ -24,31 +24,45 @@ function changeFinding(change: CardChange, kind: 'change' | 'drift'): Finding {
 
 /** SARIF has one kind of result, so everything that is wrong becomes a finding. */
 function findingsOf(result: Result): Finding[] {
-  const { error, findings, checks = [], changes = [], drift = [] } = result;
+  const { error, findings, checks = [], scenarios = [], changes = [], drift = [] } = result;
   const unread: Finding[] = error
     ? [{ rule: 'card-not-read', level: 'error', message: error.message, fix: error.hint }]
     : [];
   const failed = checks
     .filter((check) => checkFails(check, result))
     .map(({ rule, reason = 'The check failed.' }): Finding => ({ rule, level: 'error', message: reason }));
+  const unmet = scenarios
+    .flatMap(scenarioChecks)
+    .filter(({ outcome }) => outcome === 'fail')
+    .map(
+      ({ rule, subject, reason }): Finding => ({
+        rule: 'scenario-failed',
+        level: 'error',
+        subject,
+        message: `${rule}. ${reason}`,
+      }),
+    );
   return [
     ...unread,
     ...findings,
     ...failed,
+    ...unmet,
     ...changes.map((change) => changeFinding(change, 'change')),
     ...drift.map((change) => changeFinding(change, 'drift')),
   ];
 }
 
 function sarifResult(
-  { rule, level, message, fix, pointer, line, column, spec, waived }: Finding,
+  { rule, level, message, fix, pointer, line, column, spec, subject, waived }: Finding,
   uri: string,
 ) {
   return {
     ruleId: rule,
     level: levels[level],
     // Viewers read square brackets as a link, and a card's words must not become one.
-    message: { text: (fix ? `${message} ${fix}` : message).replace(/[[\]]/g, '\\$&') },
+    message: {
+      text: [subject && `${subject}:`, message, fix].filter(Boolean).join(' ').replace(/[[\]]/g, '\\$&'),
+    },
     locations: [
       {
         physicalLocation: {

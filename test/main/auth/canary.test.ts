@@ -5,6 +5,7 @@ import { bytesOnDisk, openApp } from '../../support/app';
 import { startProxy } from '../../support/network';
 import { approve, clientSecret, startProvider } from '../../support/oidc';
 import { base64, createPki } from '../../support/pki';
+import { failuresOf, scenarioFor } from '../../support/scenarios';
 import { authFor, formsOf, schemes, securedBy, startSecuredAgent } from '../../support/secured';
 
 const canary = (name) => `canary/${name}+7Qz=&`;
@@ -45,6 +46,7 @@ async function readEverything(app, agentId, turns) {
   await app.call('workspace.search', { query: 'canary' });
   await app.call('traffic.search', { query: 'canary' });
   await app.call('traffic.har');
+  await app.call('portable.export');
   await app.call('tasks.known', { unfinished: false, ...page });
   await expect(app.call('push.list', { agentId, taskId: 'task-1' })).rejects.toThrow('********');
   await app.call('tasks.get', { agentId, taskId: 'task-1' });
@@ -109,6 +111,21 @@ it('lets no kind of secret reach the disk, a log, an export or the window', asyn
   await auth.call('auth.extendedCard');
   await auth.call('auth.choose', { requirement: alternatives[0] });
   turns.push(await auth.ask('refuse'));
+  // Each fails, so that its reason and its evidence repeat what the agent said.
+  for (const text of ['hello', 'refuse']) {
+    const expectations = [
+      { kind: 'contains', text: 'absent' },
+      { kind: 'data', pointer: '/all', equals: 1 },
+      { kind: 'no-errors' },
+    ];
+    const { run } = await scenarioFor(app, auth.agentId, [{ text, expect: expectations }], { name: text });
+    expect(failuresOf(await run())).not.toEqual([]);
+  }
+  const pasted = await auth.ask(`My key is ${canary('header')}`);
+  await app.call('scenarios.fromConversation', { conversationId: pasted.conversationId, name: 'Pasted' });
+  await expect(
+    app.call('variables.save', { name: 'staging', values: { key: canary('header') } }),
+  ).rejects.toThrow('credential');
   await auth.call('doctor.ofAgent');
   await readEverything(app, auth.agentId, turns);
 

@@ -1,0 +1,106 @@
+/** The parts of the page that come from calling the agent. */
+
+import { plural } from '#shared/format';
+import { groupBy } from '#shared/group';
+import { latencyText, outcomeOfRun, outcomeOfTally, passRateText } from '#shared/scenario';
+import { proof, row, timeText } from './html-parts';
+import { markup as html, type Markup } from './markup';
+import type { Check, Result, ScenarioResult } from './model';
+
+const marks = { pass: '✓', fail: 'fail', skipped: 'skip' };
+
+function gridRow(rule: string, checks: Check[], columns: string[]): Markup {
+  const cells = columns.map((column) => {
+    const outcome = checks.find(({ subject = '' }) => subject === column)?.outcome;
+    return outcome ? html`<td class="${outcome}">${marks[outcome]}</td>` : html`<td></td>`;
+  });
+  return html`<tr><th scope="row">${rule}</th>${cells}</tr>\n`;
+}
+
+function skipReasons(checks: Check[]): Markup[] {
+  const skipped = checks.filter(({ outcome }) => outcome === 'skipped');
+  return [...groupBy(skipped, ({ reason }) => reason)].map(([reason, alike]) => {
+    const rules = [...new Set(alike.map(({ rule }) => rule))].join(', ');
+    return row('skipped', html`<p>${reason}</p><small>${rules}</small>`);
+  });
+}
+
+/** Rules by interfaces, failures first. A rule that passed wherever it applies takes a word and not a row. */
+export function conformance({ checks = [], checkedAt }: Result): Markup | false {
+  if (checks.length === 0) return false;
+  const columns = [...new Set(checks.map(({ subject = '' }) => subject))];
+  const rules = [...groupBy(checks, ({ rule }) => rule)];
+  const having = (among: Check[], wanted: string) => among.filter(({ outcome }) => outcome === wanted).length;
+  const failed = rules.filter(([, cells]) => having(cells, 'fail') > 0);
+  const mixed = rules.filter(
+    ([, cells]) => !having(cells, 'fail') && having(cells, 'pass') && having(cells, 'skipped'),
+  );
+  const clean = rules.filter(([, cells]) => having(cells, 'pass') === cells.length).map(([rule]) => rule);
+
+  const totals = (['pass', 'fail', 'skipped'] as const).map((outcome) => {
+    const counts = columns.map((column) =>
+      having(
+        checks.filter(({ subject = '' }) => subject === column),
+        outcome,
+      ),
+    );
+    const cells = counts.map((count) => html`<td class="${count > 0 ? outcome : 'skipped'}">${count}</td>`);
+    return html`<tr class="total"><th scope="row">Total: ${outcome}</th>${cells}</tr>\n`;
+  });
+  const passed = row(
+    'pass',
+    html`<p>${plural(clean.length, 'rule')} passed wherever they apply.</p><small>${clean.join(', ')}</small>`,
+  );
+  return html`<h3>Conformance <small>${checkedAt ? timeText(checkedAt) : ''}</small></h3>
+<table class="grid">
+<thead><tr><th>Rule</th>${columns.map((column) => html`<th scope="col">${column}</th>`)}</tr></thead>
+${[...failed, ...mixed].map(([rule, cells]) => gridRow(rule, cells, columns))}${totals}</table>
+<table>\n${clean.length > 0 && passed}${skipReasons(checks)}</table>\n`;
+}
+
+function interfaceRow(
+  each: ScenarioResult['interfaces'][number],
+  complete: boolean,
+  shown: Set<string>,
+): Markup {
+  const failures = each.expectations
+    .filter((tally) => outcomeOfTally(tally) === 'fail')
+    .map(({ turn, expectation, failed, reason, evidence }) => {
+      // The same failure on six interfaces needs one exchange to prove it, as do two in one turn.
+      const keys = [`${turn} ${expectation} ${reason}`, `${turn} ${each.name}`];
+      const isNew = !keys.some((key) => shown.has(key));
+      for (const key of keys) shown.add(key);
+      const times = each.runs > 1 && ` (${failed} of ${each.runs})`;
+      return html`<p>Turn ${turn}: ${expectation}${times}</p><p class="fix">${reason}</p>${isNew && proof(evidence)}`;
+    });
+  const figures = [passRateText(each), latencyText(each)].filter(Boolean).join(' · ');
+  return row(
+    outcomeOfRun({ interfaces: [each], complete }),
+    html`<p><b>${each.name}</b> <small>${figures}</small></p>${failures}`,
+  );
+}
+
+export function scenario({
+  name,
+  outcome,
+  startedAt,
+  variableSet,
+  address,
+  interfaces,
+}: ScenarioResult): Markup {
+  const heading = html`<h3>Scenario: ${name}</h3>`;
+  if (!startedAt) return html`${heading}<p class="fix">Not run in its present form.</p>\n`;
+  const facts = [
+    timeText(startedAt),
+    variableSet && `variables: ${variableSet}`,
+    address,
+    outcome === 'skipped' && 'stopped early',
+  ];
+  const turns = [...groupBy(interfaces[0]?.expectations ?? [], ({ turn }) => turn)].map(
+    ([turn, tallies]) =>
+      html`<p class="fix">Turn ${turn}: ${tallies.map(({ expectation }) => expectation).join('; ')}</p>`,
+  );
+  const shown = new Set<string>();
+  return html`${heading}<small>${facts.filter(Boolean).join(' · ')}</small>${turns}
+<table>\n${interfaces.map((each) => interfaceRow(each, each.runs > 0 && outcome !== 'skipped', shown))}</table>\n`;
+}

@@ -1,0 +1,22 @@
+import { existsSync, writeFileSync } from 'node:fs';
+import { Command } from 'commander';
+import { withFile } from '#main/files';
+import { exportWorkspace } from '#main/portable/export';
+import { isExportFile } from '#main/workspace/file';
+import { fail } from '#shared/problem';
+import { printJson } from '../output';
+import { withWorkspace } from '../target';
+
+async function exportTo(path: string | undefined, options: { workspace?: string }): Promise<void> {
+  const text = await withWorkspace(options, exportWorkspace);
+  if (path === undefined || path === '-') return printJson(JSON.parse(text));
+  if (existsSync(path) && !isExportFile(path))
+    fail('invalid-input', `${path} exists and is not JSON, so it was left as it is.`, 'Name another file.');
+  withFile('write', path, () => writeFileSync(path, text));
+}
+
+export const command = new Command('export')
+  .description('Write the agents, baselines, waivers, scenarios and variables as JSON, without any secret.')
+  .argument('[file]', 'where to write it (default: standard output)')
+  .option('--workspace <file>', 'the workspace to export')
+  .action(exportTo);

@@ -1,0 +1,95 @@
+import { Command } from 'commander';
+import type { Result } from '#main/checks/report/model';
+import { cardResult } from '#main/checks/results';
+import { notRun, withRun } from '#main/checks/scenarios/results';
+import { type RunOptions, ScenarioRunner } from '#main/checks/scenarios/runner';
+import { Scenarios } from '#main/checks/scenarios/scenarios';
+import type { Services } from '#main/services';
+import type { StoredScenario } from '#main/workspace/scenario-store';
+import { fail, toProblem } from '#shared/problem';
+import { mostRepeats } from '#shared/scenario';
+import { readAssignments } from '#shared/variables';
+import { type CallOptions, overridesOf, withCallOptions } from '../call-options';
+import { collect, wholeNumber } from '../options';
+import { printReport, type ReportOptions, withReportOptions } from '../report';
+import { readHeaders, settingsOf, withWorkspace } from '../target';
+
+interface Options extends CallOptions, ReportOptions {
+  vars?: string;
+  var?: string[];
+  allBindings?: boolean;
+  repeat?: number;
+}
+
+function runOptionsOf(services: Services, options: Options, signal: AbortSignal): RunOptions {
+  const { allBindings, binding, protocol, endpoint, tenant } = options;
+  if (allBindings && (binding || protocol || endpoint || tenant))
+    fail(
+      'invalid-input',
+      '--all-bindings calls every interface as the card gives it, and takes no other choice of one.',
+    );
+  return {
+    signal,
+    variableSet: options.vars,
+    variables: readAssignments(options.var ?? []),
+    everyInterface: allBindings,
+    repeats: options.repeat,
+    judgeEveryTurn: options.failOn !== undefined,
+    lookup: { cardHeaders: readHeaders(options.cardHeader), settings: settingsOf(options) },
+    overridesFor: (agentId) => overridesOf(services, agentId, options),
+    onProgress: (done, total) =>
+      process.stderr.isTTY && process.stderr.write(`\r\x1b[K${done} of ${total}\r`),
+  };
+}
+
+async function resultOf(services: Services, saved: StoredScenario, options: RunOptions): Promise<Result> {
+  const { name: target } = saved.scenario;
+  try {
+    const run = await services.use(ScenarioRunner).run(saved.id, options);
+    const { record, document, fetch } = services.agents.load(run.agentId);
+    const card = document ? cardResult(target, fetch?.url, document, []) : { target, findings: [] };
+    const error = run.complete
+      ? undefined
+      : ({ code: 'cancelled', message: 'The run was stopped.' } as const);
+    return await withRun(services, { ...card, name: record.name, error }, run, saved.agentId);
+  } catch (error) {
+    return { target, findings: [], scenarios: [notRun(target)], error: toProblem(error) };
+  }
+}
+
+async function runScenarios(services: Services, chosen: StoredScenario[], options: Options): Promise<void> {
+  const stopping = new AbortController();
+  process.once('SIGINT', () => stopping.abort());
+  const runOptions = runOptionsOf(services, options, stopping.signal);
+  // An unknown variable stops the command before any agent has been given work.
+  for (const { scenario } of chosen) services.use(ScenarioRunner).fill(scenario, runOptions);
+  const results: Result[] = [];
+  for (const saved of chosen) results.push(await resultOf(services, saved, runOptions));
+  const failOn = options.failOn ?? 'error';
+  await printReport({ title: 'Scenarios', createdAt: Date.now(), failOn, rules: [], results }, options);
+}
+
+function run(name: string | undefined, options: Options): Promise<void> {
+  return withWorkspace(options, async (services) => {
+    const { store } = services.use(Scenarios);
+    const chosen = name === undefined ? store.list() : [store.named(name) ?? []].flat();
+    if (chosen.length > 0) return runScenarios(services, chosen, options);
+
+    // Anything else that can be run by its name is looked up here.
+    const known = store.list().map(({ scenario }) => scenario.name);
+    fail(
+      'invalid-input',
+      `${options.workspace} has no scenario${name === undefined ? '' : ` named "${name}"`}.`,
+      known.length > 0 ? `It has: ${known.join(', ')}.` : 'Save a conversation as one in the window.',
+    );
+  });
+}
+
+export const command = withReportOptions(withCallOptions(new Command('run')))
+  .description('Run a saved scenario.')
+  .argument('[name]', 'a scenario in --workspace; with none, every scenario')
+  .option('--vars <set>', 'use this variable set of the workspace')
+  .option('--var <name=value>', "a variable, in place of the set's; repeatable", collect)
+  .option('--all-bindings', 'run on every interface of the card')
+  .option('--repeat <times>', 'run this many times on each interface', wholeNumber(1, mostRepeats))
+  .action(run);
