@@ -8,10 +8,20 @@ import { checkFails, isGrave, type Report, type Result, scenarioChecks } from '.
 
 const levels = { error: 'error', warning: 'warning', info: 'note' };
 
+/** `URL` leaves characters such as `[`, `|` and a lone `%` as they are, where RFC 3986 and SARIF allow none. */
+function strictUri({ protocol, host, pathname, search }: URL): string {
+  return `${protocol}//${host}${(pathname + search).replace(/[[\]{}|^`\\]|%(?![\da-f]{2})/gi, encodeURIComponent)}`;
+}
+
+/** Viewers read square brackets as a link and braces as a placeholder (§3.11.5), and a card's words are neither. */
+function plainText(text: string): string {
+  return text.replace(/[[\]]/g, '\\$&').replace(/[{}]/g, '$&$&');
+}
+
 /** A relative path stays relative, so that a code host can match it to a file of the repository. */
 function uriOf(source: string): string {
-  if (isWebUrl(source)) return new URL(source).href;
-  if (isAbsolute(source)) return pathToFileURL(source).href;
+  if (isWebUrl(source)) return strictUri(new URL(source));
+  if (isAbsolute(source)) return strictUri(pathToFileURL(source));
   const segments = Buffer.from(source).toString().split(/[/\\]/);
   return segments.map(encodeURIComponent).join('/').replace(/^\.\//, '');
 }
@@ -59,10 +69,7 @@ function sarifResult(
   return {
     ruleId: rule,
     level: levels[level],
-    // Viewers read square brackets as a link, and a card's words must not become one.
-    message: {
-      text: [subject && `${subject}:`, message, fix].filter(Boolean).join(' ').replace(/[[\]]/g, '\\$&'),
-    },
+    message: { text: plainText([subject && `${subject}:`, message, fix].filter(Boolean).join(' ')) },
     locations: [
       {
         physicalLocation: {

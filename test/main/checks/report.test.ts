@@ -69,6 +69,16 @@ test('SARIF places a finding by a relative URI, and declares its rule', () => {
   expect(run.tool.driver.rules.map(({ id }) => id)).toEqual(['a-warning', 'a-error']);
 });
 
+test('SARIF escapes what its URIs and its messages cannot hold', () => {
+  const findings = [finding('error', { message: '"{0}" [a](b)' })];
+  const [result] = toSarif(reportOf([{ target: 'http://[::1]:9/a[1]|%?q={b}%20', findings }])).runs[0]
+    .results;
+  expect(result.message.text).toBe('"{{0}}" \\[a\\](b)');
+  expect(result.locations[0].physicalLocation.artifactLocation.uri).toBe(
+    'http://[::1]:9/a%5B1%5D%7C%25?q=%7Bb%7D%20',
+  );
+});
+
 test('any text stays text in HTML and XML', () => {
   const withText = (text) =>
     reportOf([
