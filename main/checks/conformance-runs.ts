@@ -55,8 +55,8 @@ export class ConformanceRuns {
     const evidence = [];
     for (const id of ids.slice(0, evidencePerCheck)) {
       // The user may have pruned the traffic since.
-      const [exchange] = traffic.before(id + 1, 1);
-      if (exchange?.id !== id) continue;
+      const exchange = traffic.find(id);
+      if (!exchange) continue;
       const text = await toTranscript(traffic, exchange);
       const shown = text.length > evidenceLength ? `${text.slice(0, evidenceLength)}…` : text;
       evidence.push({ title: exchange.purpose.label, text: shown });

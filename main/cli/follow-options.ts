@@ -31,6 +31,13 @@ export async function startReceiver(
       fail('invalid-input', '--push-listen and --push-url are for following by push.');
     return;
   }
+  await listenForPush(services, { pushListen, pushUrl });
+}
+
+export async function listenForPush(
+  services: Services,
+  { pushListen, pushUrl }: ReceiverFlags,
+): Promise<void> {
   const { PushReceiver } = await import('#main/tasks/receiver');
   const { url } = await services.use(PushReceiver).start({ address: pushListen, publicUrl: pushUrl });
   tell(`Receiving push notifications at ${url}`);

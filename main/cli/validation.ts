@@ -46,6 +46,30 @@ export async function validateLocal({ target, problem }: Target, access: KeyAcce
   }
 }
 
+/** Finds the card of one of many targets, and saves nothing. */
+export function findListed(
+  services: Services,
+  { target, remote, problem }: Target,
+  options: TargetOptions,
+): Promise<Lookup> {
+  if (problem) throw new Failure(problem);
+  if (!remote) return lookUp(services, target, options);
+  return services.intake.fromUrl(target, {
+    cardHeaders: readHeaders(options.cardHeader),
+    settings: settingsOf(options),
+  });
+}
+
+export async function allSaved(services: Services, { workspace }: TargetOptions) {
+  const { Fleet } = await import('#main/checks/fleet');
+  const agentIds = services.use(Fleet).agentIds();
+  if (agentIds.length === 0) fail('no-card', `${workspace} holds no agent with a card.`);
+  return agentIds.map((agentId) => {
+    const { name, source } = services.agents.record(agentId);
+    return { target: name, agentId, address: 'url' in source ? source.url : '' };
+  });
+}
+
 /** Validates targets that need the network or a workspace. */
 export async function remoteValidator(services: Services, access: KeyAccess, options: ValidationOptions) {
   const [{ Reviews }, { shownAddress }] = await Promise.all([
@@ -53,15 +77,6 @@ export async function remoteValidator(services: Services, access: KeyAccess, opt
     import('#main/checks/shown-address'),
   ]);
   const reviews = services.use(Reviews);
-
-  function find({ target, remote, problem }: Target): Promise<Lookup> {
-    if (problem) throw new Failure(problem);
-    if (!remote) return lookUp(services, target, options);
-    return services.intake.fromUrl(target, {
-      cardHeaders: readHeaders(options.cardHeader),
-      settings: settingsOf(options),
-    });
-  }
 
   /** The keys of this command hold for it alone, so what they show is not saved. */
   async function saved(agentId: string, target: string): Promise<Result> {
@@ -79,7 +94,7 @@ export async function remoteValidator(services: Services, access: KeyAccess, opt
       if (options.refresh) await reviews.validate(knownId);
       return saved(knownId, shown);
     }
-    const { arrival, problem } = await find(listed);
+    const { arrival, problem } = await findListed(services, listed, options);
     // A card that is not valid JSON is a finding, with its line and column.
     if (problem && problem.code !== 'card-unreadable') throw new Failure(problem);
     if (!arrival?.document) fail('no-card', 'No card was found.');

@@ -18,7 +18,7 @@ import { toProblem } from '#shared/problem';
 interface Expected {
   token: string;
   agentId: string;
-  turnId: number;
+  turnId?: number;
   taskId?: string;
   endpoint: Endpoint;
   secrets: string[];
@@ -28,6 +28,8 @@ interface Expected {
   namedTask?(): string | undefined;
   /** Absent once the turn has stopped following. */
   take?(pushed: Pushed): void;
+  /** Hears of every recorded call, refused or not. */
+  onCall?(exchangeId: number): void;
 }
 
 interface Judgement {
@@ -135,6 +137,12 @@ export class Inbox {
     };
   }
 
+  /** For a probe, which has no turn and judges each call for itself. */
+  watch(id: string, token: string, target: Follower['target'], onCall: Expected['onCall']): void {
+    const { agentId, endpoint, secrets = [] } = target;
+    this.expected.set(id, { token, agentId, endpoint, secrets, seen: new Set(), take: () => {}, onCall });
+  }
+
   clear(): void {
     this.expected.clear();
     this.refused = 0;
@@ -156,6 +164,7 @@ export class Inbox {
       const { verdict, event, status } = judgement;
       const isRecorded = verdict !== 'refused' || this.refused++ < refusals.count;
       const exchangeId = isRecorded ? this.record(request, judgement, expected, redactor) : undefined;
+      if (exchangeId) expected?.onCall?.(exchangeId);
       if (verdict === 'accepted' && event && expected) {
         const {
           taskId,

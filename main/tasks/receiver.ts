@@ -2,6 +2,7 @@ import { randomBytes } from 'node:crypto';
 import { once } from 'node:events';
 import { createServer, type Server } from 'node:http';
 import { type AddressInfo, isIPv6 } from 'node:net';
+import type { AgentTarget } from '#main/agents/targets';
 import type { PushChannel } from '#main/chat/push';
 import type { Services } from '#main/services';
 import type { ReceiverStatus } from '#shared/api/tasks';
@@ -61,19 +62,15 @@ export class PushReceiver {
 
   /** A new address and token, for one task. Starts the receiver on loopback if it is off. */
   async channel(): Promise<PushChannel> {
-    const { url } = await (this.starting ?? this.start());
-    const id = `loupe-${randomBytes(6).toString('hex')}`;
-    const token = randomBytes(24).toString('base64url');
-    return {
-      // 1.0 defines a carrier only for the credentials, and earlier agents send only the token.
-      config: {
-        id,
-        url: `${url}/push/${id}`,
-        token,
-        authentication: { scheme: 'Bearer', credentials: token },
-      },
-      open: (follower, take) => this.inbox.expect(id, token, follower, take),
-    };
+    const config = await this.newConfig();
+    return { config, open: (follower, take) => this.inbox.expect(config.id, config.token, follower, take) };
+  }
+
+  /** The same for a probe, which is told of each call to that address. */
+  async watch(target: AgentTarget, onCall: (exchangeId: number) => void) {
+    const config = await this.newConfig();
+    this.inbox.watch(config.id, config.token, target, onCall);
+    return config;
   }
 
   async stop(): Promise<void> {
@@ -92,6 +89,14 @@ export class PushReceiver {
     const closed = once(server.close(), 'close');
     server.closeAllConnections();
     await closed;
+  }
+
+  private async newConfig() {
+    const { url } = await (this.starting ?? this.start());
+    const id = `loupe-${randomBytes(6).toString('hex')}`;
+    const token = randomBytes(24).toString('base64url');
+    // 1.0 defines a carrier only for the credentials, and earlier agents send only the token.
+    return { id, url: `${url}/push/${id}`, token, authentication: { scheme: 'Bearer', credentials: token } };
   }
 
   private async listen(options: ReceiverOptions): Promise<ReceiverStatus> {

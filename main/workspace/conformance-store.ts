@@ -1,3 +1,5 @@
+import type { AgentRuns } from '#shared/api/conformance';
+import type { Page } from '#shared/api/contract';
 import { type Cell, type ConformanceRun, cellKey, type Outcome, type RunSummary } from '#shared/conformance';
 import type { Database } from './database';
 
@@ -50,6 +52,17 @@ export class ConformanceStore {
   list(agentId: string, limit: number): RunSummary[] {
     const sql = 'SELECT * FROM conformance_runs WHERE agent_id = ? ORDER BY id DESC LIMIT ?';
     return this.db.all<Row>(sql, agentId, limit).map((row) => this.summary(row));
+  }
+
+  /** Every agent that has a card, by name, each with its latest run. */
+  overview(offset: number, limit: number): Page<AgentRuns> {
+    const agents = 'FROM agents WHERE card_id NOTNULL';
+    const sql = `SELECT id AS agentId, name ${agents} ORDER BY name COLLATE NOCASE, id LIMIT ? OFFSET ?`;
+    const rows = this.db.all<AgentRuns>(sql, limit, offset);
+    return {
+      items: rows.map((row) => ({ ...row, latest: this.list(row.agentId, 1)[0] })),
+      total: this.db.number(`SELECT count(*) ${agents}`),
+    };
   }
 
   latestFinishedId(agentId: string): number | undefined {

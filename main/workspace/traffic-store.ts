@@ -80,9 +80,13 @@ export class TrafficStore {
     return { begin: (purpose, request, body) => this.record(purpose, request, body, now(), changed) };
   }
 
-  get(id: number): Exchange {
+  find(id: number): Exchange | undefined {
     const row = this.db.get<Row>(`${withTotals} WHERE exchanges.id = ?`, id);
-    return row ? toExchange(row) : fail('not-found', 'That exchange has been pruned from this workspace.');
+    return row && toExchange(row);
+  }
+
+  get(id: number): Exchange {
+    return this.find(id) ?? fail('not-found', 'That exchange has been pruned from this workspace.');
   }
 
   /** Newest first. */

@@ -1,4 +1,37 @@
+import { Conformance, conformanceReport } from '#main/checks/conformance';
+import { ConformanceRuns } from '#main/checks/conformance-runs';
+import { Fleet } from '#main/checks/fleet';
+import { allRules } from '#main/checks/probes/catalogue';
+import { renderReport } from '#main/checks/report/render';
 import type { conformanceCalls } from '#shared/api/conformance';
 import type { Handlers } from './handlers';
 
-export const conformanceHandlers: Handlers<typeof conformanceCalls> = {};
+const runsListed = 100;
+
+export const conformanceHandlers: Handlers<typeof conformanceCalls> = {
+  'conformance.rules': () => allRules,
+  'conformance.check': ({ agentId, jobId, otherIdentity: auth, ...options }, { use }, { jobs }) =>
+    jobs.run(jobId, (signal) =>
+      use(Conformance).check(agentId, { ...options, otherIdentity: auth && { auth }, signal }),
+    ),
+  'conformance.checkAll': ({ agentIds, jobId, ...options }, { use, context }, { jobs }) => {
+    const onProgress = (done: number, total: number) =>
+      jobId && context.emit({ type: 'job', jobId, done, total });
+    return jobs.run(jobId, (signal) =>
+      use(Conformance).checkAll(agentIds ?? use(Fleet).agentIds(), options, { signal, onProgress }),
+    );
+  },
+  'conformance.runs': ({ agentId }, { use }) => use(ConformanceRuns).store.list(agentId, runsListed),
+  'conformance.run': ({ runId }, { use }) => use(ConformanceRuns).get(runId),
+  'conformance.remove': ({ runId }, { use, context }) => {
+    use(ConformanceRuns).store.remove(runId);
+    context.changed('checks');
+  },
+  'conformance.overview': ({ offset, limit }, { use }) => use(ConformanceRuns).store.overview(offset, limit),
+  'conformance.report': async ({ runId, format }, { use }) => {
+    const run = use(ConformanceRuns).get(runId);
+    const report = conformanceReport([await use(Conformance).result(run)], 'error', run.startedAt);
+    const rendered = await renderReport(report, format);
+    return typeof rendered === 'string' ? rendered : `${JSON.stringify(rendered, null, 2)}\n`;
+  },
+};

@@ -10,7 +10,7 @@ import { collect } from '../options';
 import { printReport, type ReportOptions, withReportOptions } from '../report';
 import { readHeaders, settingsOf, targetHelp, withServices, withTargetOptions } from '../target';
 import { readLocal, readTargets, type Target } from '../target-set';
-import { remoteValidator, type ValidationOptions, validateLocal } from '../validation';
+import { allSaved, remoteValidator, type ValidationOptions, validateLocal } from '../validation';
 
 interface Options extends ValidationOptions, ReportOptions {
   targets?: string;
@@ -48,16 +48,6 @@ function lazyKeySetReader({ context }: Services, options: Options): KeySetReader
     reader ??= load();
     return (await reader)(url);
   };
-}
-
-async function allSaved(services: Services, { workspace }: Options) {
-  const { Fleet } = await import('#main/checks/fleet');
-  const agentIds = services.use(Fleet).agentIds();
-  if (agentIds.length === 0) fail('no-card', `${workspace} holds no agent with a card.`);
-  return agentIds.map((agentId) => {
-    const { name, source } = services.agents.record(agentId);
-    return { target: name, agentId, address: 'url' in source ? source.url : '' };
-  });
 }
 
 async function validateAny(services: Services, targets: Target[], options: Options): Promise<Result[]> {

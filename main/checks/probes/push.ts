@@ -1,0 +1,240 @@
+import { readDelivery } from '#main/chat/push';
+import { PushReceiver } from '#main/tasks/receiver';
+import { isSettled, isTerminal, type PushConfig, type TaskState } from '#shared/a2a/model';
+import type { Operation } from '#shared/a2a/operation';
+import { bodyPayloads } from '#shared/a2a/payload';
+import { readPushConfig, readPushConfigs } from '#shared/a2a/results';
+import { deliveryFindings } from '#shared/a2a/rules/jury';
+import { allVersions } from '#shared/a2a/rules/rule';
+import { formatDuration } from '#shared/format';
+import { isLoopbackHost, parseAddress } from '#shared/url';
+import type { Answer } from './answer';
+import { skip } from './ledger';
+import type { Probe } from './probe';
+import type { Trial } from './trial';
+import { firstSend, send, settle, skipIfFinished, startUnfinished, taskIdOf } from './work';
+
+/** How long after a task has settled its notification may come. */
+const deliveryMs = 2000;
+
+const isLoopback = (url: string) => isLoopbackHost(parseAddress(url)?.hostname ?? '');
+
+/** One address at the user's receiver, and the calls that it gets. */
+class Webhook {
+  readonly calls: { exchangeId: number; state?: TaskState }[] = [];
+  private onCall = () => {};
+
+  private constructor(
+    private readonly trial: Trial,
+    readonly config: PushConfig & { id: string },
+  ) {}
+
+  /** An agent is only ever given an address of the receiver. */
+  static async open(trial: Trial): Promise<Webhook> {
+    if (!trial.card.capabilities.pushNotifications) skip('The card does not declare push notifications.');
+    const { services, target } = trial.link;
+    const receiver = services.use(PushReceiver);
+    // To an agent elsewhere, a loopback address would name a port of its own machine.
+    if (!isLoopback(trial.endpoint.url) && isLoopback(receiver.status?.url ?? 'localhost'))
+      skip('The agent is on another machine, and the push receiver has no address that it can reach.');
+    await trial.use(firstSend);
+    const config = await receiver.watch(target, (exchangeId) => webhook.take(exchangeId));
+    const webhook = new Webhook(trial, config);
+    return webhook;
+  }
+
+  /** An agent should refuse private addresses (§13.2), so a refusal of ours is no fault. */
+  async register(operation: Operation): Promise<Answer> {
+    const { trial, config } = this;
+    const { target } = trial.link;
+    const secrets = [...(target.secrets ?? []), config.token ?? ''];
+    const answer = await trial.call(operation, { target: { ...target, secrets } });
+    if (answer.refusesCaller) skip('These credentials may not create a push config.');
+    const isUnsupported = answer.reason === 'PUSH_NOTIFICATION_NOT_SUPPORTED';
+    if (!isUnsupported && answer.is('INVALID_PARAMS'))
+      skip("The agent refuses the receiver's address, as it may.");
+    // The agent may choose the id.
+    if (operation.name === 'createPush') config.id = readPushConfig(answer.reader.result)?.id ?? config.id;
+    const taskId = 'taskId' in operation ? operation.taskId : answer.reply.taskId;
+    if (answer.ok && taskId) trial.link.madePushConfig(taskId, config.id);
+    return answer;
+  }
+
+  /** Resolves as soon as it has been told of a settled task. */
+  whenSettled(): Promise<void> {
+    return new Promise((resolve) => {
+      const timer = setTimeout(resolve, deliveryMs);
+      this.onCall = () => {
+        if (!this.calls.some(({ state }) => isSettled(state))) return;
+        clearTimeout(timer);
+        resolve();
+      };
+      this.onCall();
+    });
+  }
+
+  /** Applies `push-payload` to each call. */
+  judge(taskId: string): void {
+    const { link, probe, endpoint, exchangeIds } = this.trial;
+    const { traffic } = link.services.context.workspace;
+    if (endpoint.version !== '1.0' && endpoint.version !== '0.3') return;
+    for (const { exchangeId } of this.calls) {
+      const { purpose, request } = traffic.get(exchangeId);
+      const [payload] = bodyPayloads(String(traffic.requestBody(exchangeId) ?? ''));
+      const call = {
+        ...purpose.delivery,
+        taskId,
+        version: endpoint.version,
+        headers: request.headers,
+        payload,
+      };
+      const findings = deliveryFindings(call, exchangeId);
+      link.tally.add(
+        [{ rule: 'push-payload', outcome: findings.length > 0 ? 'fail' : 'pass', findings }],
+        probe.id,
+        exchangeId,
+      );
+      exchangeIds.add(exchangeId);
+    }
+  }
+
+  private take(exchangeId: number): void {
+    const { link, endpoint } = this.trial;
+    const event = readDelivery(link.services.context.workspace.traffic.requestBody(exchangeId), endpoint);
+    this.calls.push({ exchangeId, state: event && 'status' in event ? event.status.state : undefined });
+    this.onCall();
+  }
+}
+
+/** A config need last only as long as its task (§3.1.7), so nothing is a fault once that has finished. */
+function whileRunning(trial: Trial, taskId: string) {
+  return async (holds: boolean, message: string, answer: Answer) => {
+    if (!holds) await skipIfFinished(trial, taskId);
+    return trial.expect(holds, message, answer);
+  };
+}
+
+async function configLifecycle(trial: Trial, webhook: Webhook): Promise<void> {
+  const { config } = webhook;
+  const taskId = await startUnfinished(trial);
+  const expect = whileRunning(trial, taskId);
+  const isOurs = (found: PushConfig | undefined) => found?.url === config.url;
+  const isListed = (answer: Answer) => readPushConfigs(answer.reader.result).some(isOurs);
+
+  const created = await webhook.register({ name: 'createPush', taskId, config });
+  const gave = (answer: Answer) => (answer.ok ? 'another config' : answer.outcome);
+  if (
+    !(await expect(
+      isOurs(readPushConfig(created.reader.result)),
+      `Creating a config gave ${gave(created)}.`,
+      created,
+    ))
+  )
+    return;
+  const ids = { taskId, configId: config.id };
+  const got = await trial.call({ name: 'getPush', ...ids });
+  await expect(isOurs(readPushConfig(got.reader.result)), `Getting the config gave ${gave(got)}.`, got);
+  // Listing and deleting came late in 0.2.
+  if (!trial.isCurrent && trial.endpoint.version !== '0.3') return;
+
+  const listed = await trial.call({ name: 'listPush', taskId });
+  await expect(isListed(listed), "The config is not in its task's list.", listed);
+  const deleted = await trial.call({ name: 'deletePush', ...ids });
+  if (!(await expect(deleted.ok, `Deleting the config gave ${deleted.outcome}.`, deleted))) return;
+  const [left, missing, again] = await Promise.all([
+    trial.call({ name: 'listPush', taskId }),
+    trial.call({ name: 'getPush', ...ids }),
+    trial.call({ name: 'deletePush', ...ids }),
+  ]);
+  trial.expect(!isListed(left), 'A deleted config is still listed.', left);
+  if (trial.isCurrent) trial.expectError(missing, 'Getting a deleted config', ['TASK_NOT_FOUND']);
+  else trial.expect(!missing.ok, 'Getting a deleted config gave a result, not an error.', missing);
+  trial.expect(
+    again.ok || again.is('TASK_NOT_FOUND'),
+    `Deleting the config again gave ${again.outcome}.`,
+    again,
+  );
+}
+
+async function configInSend(trial: Trial, webhook: Webhook): Promise<void> {
+  const sent = await webhook.register(send(trial.prompts.long, {}, { pushConfig: webhook.config }));
+  if (!trial.expect(sent.ok, `A send with a push config gave ${sent.outcome}.`, sent) || !trial.isCurrent)
+    return;
+  const taskId = taskIdOf(sent);
+  const listed = await trial.call({ name: 'listPush', taskId });
+  const found = readPushConfigs(listed.reader.result).find(({ url }) => url === webhook.config.url);
+  if (found?.id && found.id !== webhook.config.id) trial.link.madePushConfig(taskId, found.id);
+  await whileRunning(trial, taskId)(
+    found !== undefined,
+    "A config given in a send is not in its task's list.",
+    listed,
+  );
+}
+
+export const pushConfig: Probe = {
+  id: 'push-config',
+  level: 'error',
+  spec: '§3.1.7–3.1.10',
+  versions: allVersions,
+  effect: 'task',
+  summary:
+    'Create (also inside a send), get, list and delete agree. Deleting twice is harmless, and a missing config is an error.',
+  async run(trial) {
+    const [own, inSend] = [await Webhook.open(trial), await Webhook.open(trial)];
+    await configLifecycle(trial, own);
+    await trial.parts(() => configInSend(trial, inSend));
+  },
+};
+
+/** Deletes a second config and then cancels, so that any news of the cancelling comes after the deletion. */
+async function cancelAfterDeleting(
+  trial: Trial,
+  taskId: string,
+  kept: Webhook,
+  dropped: Webhook,
+): Promise<boolean> {
+  const created = await dropped.register({ name: 'createPush', taskId, config: dropped.config });
+  const deleted =
+    created.ok && (await trial.call({ name: 'deletePush', taskId, configId: dropped.config.id })).ok;
+  // An agent that holds one config for a task has just lost the first.
+  await kept.register({ name: 'createPush', taskId, config: kept.config });
+  return (await trial.call({ name: 'cancel', taskId })).state === 'canceled' && deleted;
+}
+
+export const pushDelivery: Probe = {
+  id: 'push-delivery',
+  level: 'error',
+  spec: '§4.3.3, §3.1.10',
+  versions: allVersions,
+  effect: 'task',
+  summary:
+    'The receiver gets a call, and none for a deleted config. It is skipped if the agent cannot or will not reach the receiver.',
+  async run(trial) {
+    const [kept, dropped] = [await Webhook.open(trial), await Webhook.open(trial)];
+    const canDelete = trial.isCurrent || trial.endpoint.version === '0.3';
+    const { long, usual } = trial.prompts;
+    const sent = await kept.register(send(canDelete ? long : usual, {}, { pushConfig: kept.config }));
+    if (!sent.ok) skip('A send with a push config is refused: see push-config.');
+    const taskId = taskIdOf(sent);
+    const canceled =
+      canDelete && !isTerminal(sent.state) && (await cancelAfterDeleting(trial, taskId, kept, dropped));
+    if (!canceled) await settle(trial, sent);
+    await kept.whenSettled();
+    kept.judge(taskId);
+
+    if (canceled) {
+      // One more round trip gives a call that set out beside the first the time to arrive.
+      await trial.attempt({ name: 'get', taskId });
+      const late = dropped.calls.find(({ state }) => state === 'canceled');
+      trial.expect(!late, 'A webhook was called after its config had been deleted.', late ?? {});
+    }
+    if (kept.calls.length === 0)
+      skip(
+        `No call came within ${formatDuration(deliveryMs)}. The agent may be unable or unwilling to reach the receiver.`,
+      );
+    if (!canceled)
+      skip(
+        'A call came, but the task could not be cancelled in time to see whether deleting a config stops them.',
+      );
+  },
+};

@@ -1,0 +1,217 @@
+import type { WireCall } from '#main/a2a/bindings/binding';
+import { type Operation, operationTraits } from '#shared/a2a/operation';
+import { allVersions, only10 } from '#shared/a2a/rules/rule';
+import { isObject, type JsonObject } from '#shared/json';
+import type { Answer } from './answer';
+import { isUnrouted, plainRead, unknownTaskAnswers } from './gate';
+import { skip } from './ledger';
+import type { Request } from './link';
+import { type Probe, since03 } from './probe';
+import type { Trial } from './trial';
+import { firstSend, send, unknownId } from './work';
+
+/** Probes of how requests are read. Each bends a read of a task that does not exist, so none can start work. */
+
+function read(trial: Trial, request?: Request): Promise<Answer> {
+  return trial.call({ name: 'get', taskId: unknownId() }, request);
+}
+
+function withEnvelope(change: (envelope: JsonObject) => unknown): Request {
+  return {
+    unjudged: true,
+    wire: (call) => ({ ...call, body: Buffer.from(JSON.stringify(change(JSON.parse(String(call.body))))) }),
+  };
+}
+
+const cutShort = (call: WireCall): WireCall => ({
+  ...call,
+  body: call.body?.subarray(0, -1),
+  requestId: undefined,
+});
+
+function badRpcRequests(trial: Trial): Promise<void> {
+  const cases: [what: string, request: Request, reason: string][] = [
+    ['Broken JSON', { wire: cutShort, unjudged: true }, 'PARSE_ERROR'],
+    [
+      'A request with "jsonrpc": "1.0"',
+      withEnvelope((call) => ({ ...call, jsonrpc: '1.0' })),
+      'INVALID_REQUEST',
+    ],
+    ['An unknown method', withEnvelope((call) => ({ ...call, method: 'NoSuchMethod' })), 'METHOD_NOT_FOUND'],
+    [
+      'A task id that is an object',
+      { params: (params) => ({ ...params, id: { is: 'no id' } }) },
+      'INVALID_PARAMS',
+    ],
+  ];
+  return trial.each(cases, async ([what, request, reason]) =>
+    trial.expectError(await read(trial, request), what, [reason]),
+  );
+}
+
+function badRestRequests(trial: Trial): Promise<void> {
+  const judge = (what: string, answer: Answer) => {
+    // Looking for the task first is as good an order as any.
+    if (answer.status === 404) skip(`${what} was not looked at, since the task is unknown.`);
+    trial.expect(answer.status === 400, `${what} gave HTTP ${answer.status}, not 400.`, answer);
+  };
+  const broken = async (operation: Operation) => trial.call(operation, { wire: cutShort });
+  const params = (given: JsonObject) => ({ ...given, historyLength: 'many' });
+  return trial.parts(
+    async () => judge('A history length that is no number', await read(trial, { params })),
+    async () => judge('Broken JSON in a cancel', await broken({ name: 'cancel', taskId: unknownId() })),
+    async () => {
+      if (!trial.link.terms.prompts) return;
+      await trial.use(firstSend);
+      judge('Broken JSON in a send', await broken(send(trial.prompts.usual)));
+    },
+  );
+}
+
+export const rpcBadRequest: Probe = {
+  id: 'rpc-bad-request',
+  level: 'error',
+  spec: '§9.5, §3.3.2; 0.3§8.1',
+  versions: allVersions,
+  bindings: ['jsonrpc', 'http+json'],
+  effect: 'none',
+  summary:
+    'Broken JSON gives -32700, a bad envelope -32600, an unknown method -32601 and bad params -32602. HTTP+JSON gives 400.',
+  run: (trial) => (trial.endpoint.binding === 'jsonrpc' ? badRpcRequests(trial) : badRestRequests(trial)),
+};
+
+function isOrderly({ reader, status = 0 }: Answer): boolean {
+  if (reader.error?.code) return true;
+  const json = reader.result ?? reader.unusable?.json;
+  return status < 300 && (Array.isArray(json) || isObject(json) || !reader.unusable);
+}
+
+export const rpcExtras: Probe = {
+  id: 'rpc-extras',
+  level: 'info',
+  spec: 'JSON-RPC 2.0',
+  versions: allVersions,
+  bindings: ['jsonrpc'],
+  effect: 'none',
+  summary: 'A batch, a notification and a reused id, all on reads, get an orderly reply.',
+  run(trial) {
+    const orderly = async (what: string, change: (envelope: JsonObject) => unknown) => {
+      const answer = await read(trial, withEnvelope(change));
+      trial.expect(isOrderly(answer), `${what} gave ${answer.outcome}, not a JSON-RPC reply.`, answer);
+    };
+    const reused = withEnvelope((call) => ({ ...call, id: 1 }));
+    return trial.parts(
+      () => orderly('A batch', (call) => [call, { ...call, id: unknownId() }]),
+      () => orderly('A notification', (call) => ({ ...call, id: undefined })),
+      async () => {
+        const first = await read(trial, reused);
+        const second = await read(trial, reused);
+        const message = `A reused id gave ${second.outcome}, where its first use gave ${first.outcome}.`;
+        trial.expect(first.outcome === second.outcome, message, second);
+      },
+    );
+  },
+};
+
+export const taskNotFound: Probe = {
+  id: 'task-not-found',
+  level: 'error',
+  spec: '§3.1.3, §3.1.5–3.1.10',
+  versions: allVersions,
+  effect: 'none',
+  summary:
+    'Get, cancel, subscribe and push calls on a random id give task-not-found. Before 1.0, another answer to the last two is a warning.',
+  run: async (trial) =>
+    trial.each(await trial.use(unknownTaskAnswers), async (answer) => {
+      const { name } = answer.reader.call.operation;
+      const { action } = operationTraits[name];
+      if (trial.link.missing.has(name)) skip(`The interface cannot ${action}: see iface-answers.`);
+      await trial.judgeable(answer);
+      trial.link.tally.add(answer.reader.outcomes(), trial.probe.id, answer.exchangeId);
+      // The older texts list no errors for these.
+      const level = trial.isCurrent || name === 'get' || name === 'cancel' ? 'error' : 'warning';
+      trial.expectError(
+        answer,
+        `A call to ${action}, with a task id that does not exist,`,
+        ['TASK_NOT_FOUND'],
+        level,
+      );
+    }),
+};
+
+export const versionNegotiation: Probe = {
+  id: 'version-negotiation',
+  level: 'error',
+  spec: '§3.6',
+  versions: only10,
+  effect: 'none',
+  summary: 'An unknown version is refused, an empty one means 0.3, and a patch number is ignored.',
+  async run(trial) {
+    const plain = await trial.use(plainRead);
+    const asking = (version: string) => read(trial, { headers: [['A2A-Version', version]], unjudged: true });
+    await trial.parts(
+      async () => {
+        const answer = await asking('99.0');
+        const message = `A2A-Version 99.0 gave ${answer.outcome}, not version-not-supported.`;
+        const isRefused = answer.is('VERSION_NOT_SUPPORTED') && answer.outcome !== plain.outcome;
+        trial.expect(isRefused, message, answer);
+      },
+      async () => {
+        const answer = await asking('1.0.7');
+        const message = `A2A-Version 1.0.7 gave ${answer.outcome}, where 1.0 gave ${plain.outcome}.`;
+        trial.expect(answer.outcome === plain.outcome, message, answer);
+      },
+      async () => {
+        // The name of a gRPC service holds its version.
+        if (trial.endpoint.binding === 'grpc') return;
+        const answer = await asking('');
+        const isServed = answer.ok || answer.reason === 'TASK_NOT_FOUND';
+        trial.expect(
+          !isServed,
+          'A 1.0 call with an empty A2A-Version was served, though empty means 0.3.',
+          answer,
+        );
+      },
+    );
+  },
+};
+
+export const unknownField: Probe = {
+  id: 'unknown-field',
+  level: 'warning',
+  spec: '§5.7',
+  versions: only10,
+  bindings: ['jsonrpc', 'http+json'],
+  effect: 'none',
+  summary: 'An extra field in a request is ignored.',
+  async run(trial) {
+    // A cancel has a body on both bindings.
+    const cancel: Operation = { name: 'cancel', taskId: unknownId() };
+    const params = (given: JsonObject) => ({ ...given, fieldFromTheFuture: true });
+    const plain = await trial.call(cancel);
+    const answer = await trial.call(cancel, { params });
+    const message = `A request with an extra field gave ${answer.outcome}, where it gives ${plain.outcome} without.`;
+    trial.expect(answer.outcome === plain.outcome, message, answer);
+  },
+};
+
+export const subscribeVerb: Probe = {
+  id: 'subscribe-verb',
+  level: 'info',
+  spec: '§11.3.2',
+  versions: since03,
+  bindings: ['http+json'],
+  effect: 'none',
+  summary: 'Subscribing takes both GET, as in the proto, and POST, as in the prose.',
+  async run(trial) {
+    if (!trial.card.capabilities.streaming) skip('The card does not declare streaming.');
+    await trial.each(['GET', 'POST'], async (method) => {
+      const wire = (call: WireCall) => ({ ...call, method, otherMethod: undefined });
+      const answer = await trial.call({ name: 'subscribe', taskId: unknownId() }, { wire, unjudged: true });
+      // A router that lacks the verb may take ":subscribe" for the end of a task's id.
+      const isMisread = /:subscribe/.test(answer.reader.error?.message ?? '');
+      const isRouted = !isMisread && !(await isUnrouted(trial, answer));
+      trial.expect(isRouted, `Subscribing does not take ${method}, which some clients use.`, answer);
+    });
+  },
+};
