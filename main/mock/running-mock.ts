@@ -19,6 +19,8 @@ export interface Watchers {
   onNacos?(news: string): void;
 }
 
+const exposure = 'It listens beyond this machine. Anyone who reaches it can make it post to a webhook.';
+
 /** One mock, from its start to its stop. It saves nothing. */
 export class RunningMock {
   readonly log: RequestLog;
@@ -71,13 +73,13 @@ export class RunningMock {
   }
 
   get status(): MockStatus {
-    const { stage, url } = this.#agent;
+    const { stage, url, isExposed } = this.#agent;
     const endpoints = stage.card.served.map(({ path, ...protocol }) => ({ ...protocol, url: url + path }));
     return {
       url,
       endpoints: [...new Map(endpoints.map((each) => [JSON.stringify(each), each])).values()],
       needsCredential: needsCredential(stage),
-      notices: stage.card.notices,
+      notices: isExposed ? [...stage.card.notices, exposure] : stage.card.notices,
       registeredAs: this.#nacos?.registeredAs,
       nacosProblem: this.#nacos?.problem,
     };

@@ -16,6 +16,8 @@ export interface ServeOptions extends ListenOptions {
 export interface RunningAgent {
   /** The origin. The card is at `/.well-known/agent-card.json`. */
   url: string;
+  /** Whether other machines may reach it. */
+  isExposed: boolean;
   stage: Readonly<Stage>;
   /** Holds from the next request on. Tasks and open streams stay. */
   behave(behaviour: Behaviour): void;
@@ -41,11 +43,13 @@ export async function serveAgent(behaviour: Behaviour, options: ServeOptions = {
     stopServing();
     throw error;
   });
-  http.on('request', httpApp(stage, handler, isLoopbackHost(listener.hostname)));
+  const isExposed = !isLoopbackHost(listener.hostname);
+  http.on('request', httpApp(stage, handler, !isExposed));
 
   stage.host = `${isUnspecifiedHost(listener.hostname) ? '127.0.0.1' : listener.hostname}:${listener.port}`;
   return {
     url: `http://${stage.host}`,
+    isExposed,
     stage,
     behave(next) {
       if (next.card !== stage.behaviour.card) stage.card = new MockCard(next.card);

@@ -56,6 +56,7 @@ function Header({ agent }: { agent: Agent }) {
         <Menu align="end" trigger={<IconButton label="Agent actions" icon={Ellipsis} />}>
           <CommandItem id="agent.editCard" />
           <CommandItem id="agent.report" />
+          <CommandItem id="agent.mock" />
           <CommandItem id="agent.rename" />
           <CommandItem id="agent.remove" />
         </Menu>

@@ -89,7 +89,7 @@ export interface MockStatus {
   endpoints: Endpoint[];
   /** Whether calls need `mockCredential`. */
   needsCredential: boolean;
-  /** What the card declares and the mock cannot do. */
+  /** Such as what the card declares and the mock cannot do. */
   notices: string[];
   /** Where it is in Nacos. */
   registeredAs?: string;

@@ -3,24 +3,14 @@ import { Connections } from '#main/discovery/nacos/connections';
 import { NacosAgents } from '#main/discovery/nacos/nacos-agents';
 import { Scans } from '#main/discovery/nacos/scans';
 import { readSettings } from '#main/discovery/nacos/settings';
-import type { Services } from '#main/services';
 import { protocolLabel } from '#shared/a2a/protocol';
-import type { ConnectionDraft, Entry } from '#shared/api/registries';
+import type { Entry } from '#shared/api/registries';
 import { plural } from '#shared/format';
 import { fail, type Problem } from '#shared/problem';
+import { type ConnectionOptions, connectionFor, draftOf } from '../nacos-connection';
 import { collect } from '../options';
 import { errorJson, findingLines, print, printJson, reportFailure, tell } from '../output';
 import { withServices } from '../target';
-
-interface ConnectionOptions {
-  namespace?: string;
-  group?: string;
-  username?: string;
-  contextPath?: string;
-  console?: string;
-  insecure?: boolean;
-  json?: boolean;
-}
 
 interface ScanOptions extends ConnectionOptions {
   service?: string[];
@@ -30,23 +20,6 @@ interface ScanOptions extends ConnectionOptions {
   cardUrls?: boolean;
   workspace?: string;
   add?: boolean;
-}
-
-function draftOf(addresses: string, options: ConnectionOptions): ConnectionDraft {
-  const { namespace, group, username, contextPath } = options;
-  const password = username ? process.env.NACOS_PASSWORD : undefined;
-  if (username && !password)
-    fail('invalid-input', '--username needs a password.', 'Put it in the variable NACOS_PASSWORD.');
-  return {
-    addresses,
-    namespace,
-    group,
-    username,
-    password,
-    contextPath,
-    consoleAddress: options.console,
-    skipTlsVerification: options.insecure,
-  };
 }
 
 function tellWarnings(problems: Problem[]): void {
@@ -103,28 +76,6 @@ function entryLines({ name, health, endpoint, cardFrom, problem, findings }: Ent
   return [`${health.padEnd(9)}${name.replace(/\s+/g, ' ')}${where}`, ...notes]
     .join('\n')
     .replaceAll('\n', `\n${' '.repeat(9)}`);
-}
-
-/** A workspace that has this server already keeps its connection, and so its agents, as they are. */
-async function connectionFor(services: Services, draft: ConnectionDraft): Promise<string> {
-  const connections = services.use(Connections);
-  const { addresses, contextPath, username } = readSettings(draft);
-  const same = connections.store
-    .connections()
-    .find(
-      (each) =>
-        each.addresses.join() === addresses.join() &&
-        each.contextPath === contextPath &&
-        each.username === username,
-    );
-  const kept = same && {
-    id: same.id,
-    name: same.name,
-    namespace: same.namespace,
-    group: same.group,
-    consoleAddress: draft.consoleAddress ?? same.consoleAddress,
-  };
-  return (await connections.save({ ...draft, ...kept })).id;
 }
 
 async function scan(address: string, options: ScanOptions): Promise<void> {

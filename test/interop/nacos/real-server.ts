@@ -1,6 +1,7 @@
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { tempDir } from '../../support/app';
 import { nacosContract } from '../../support/nacos/contract';
+import { mockContract } from '../../support/nacos/mock-contract';
 import { connectTo } from '../../support/nacos/steps';
 import { startPythonAgent } from '../python';
 
@@ -9,6 +10,7 @@ const nacos = { url, username, password, consoleUrl: 'http://127.0.0.1:8080', ve
 
 describe("Nacos 3.1.0-bugfix, the pig project's build", () => {
   nacosContract(() => nacos, { version: nacos.version, loginForAll: !NACOS_FLAGS });
+  mockContract(() => nacos, nacos);
 
   test("an a2a-sdk agent that registers through Nacos's Python SDK is found, answers, and is seen to leave", async () => {
     const { app, operator, scan, onboard, poll, entries } = await connectTo(nacos, { as: 'reader' });

@@ -99,6 +99,7 @@ export function a2aRoutes(state) {
   return [
     ...routes,
     ['POST /v3/client/ai/agents/endpoints', 'client', withAgent(setEndpoints)],
+    ['DELETE /v3/client/ai/agents/endpoints', 'client', withAgent(({ endpoints }) => ok(endpoints.clear()))],
     ['GET /v3/client/ai/agents', 'client', withAgent(discover)],
   ];
 }

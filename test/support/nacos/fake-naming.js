@@ -60,6 +60,11 @@ export function namingRoutes(state) {
   const v1Client = [
     ['POST /v1/ns/instance', 'client', register],
     ['DELETE /v1/ns/instance', 'client', deregister],
+    [
+      'PUT /v1/ns/instance/beat',
+      'client',
+      (params) => ({ code: find(params)?.hosts.has(hostKey(params)) ? 10_200 : 20_404 }),
+    ],
     ['GET /v1/ns/service/list', 'client', names],
     [
       'GET /v1/ns/instance/list',

@@ -1,0 +1,54 @@
+import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { plainCard } from '#main/mock/card';
+import { fakeVersions, startFakeNacos } from '../../support/nacos/fake.js';
+import { eventually, mockContract } from '../../support/nacos/mock-contract';
+import { startReplica } from '../../support/nacos/services';
+import { connectTo } from '../../support/nacos/steps';
+import { closeWithTest, startMock } from './support';
+
+describe.each(fakeVersions)('in a fake Nacos %s', (version) => {
+  let nacos;
+  beforeAll(async () => {
+    nacos = await startFakeNacos({ version });
+  });
+  afterAll(() => nacos.close());
+  mockContract(() => nacos, { version });
+});
+
+test('a mock registers again when Nacos has forgotten it, and leaves when the workspace closes', async () => {
+  const nacos = closeWithTest(await startFakeNacos());
+  const { app, registryId } = await connectTo(nacos);
+  const hosts = () => [...nacos.state.services.values()].flatMap((service) => [...service.hosts.keys()]);
+  const { url } = await startMock({ app, nacos: { registryId, register: 'service' } });
+  nacos.state.services.clear();
+  await eventually(() => expect(hosts()).toEqual([new URL(url).host]));
+  await app.close();
+  expect(hosts()).toEqual([]);
+});
+
+test("a mock removes the card that it registered, and never changes or removes another's", async () => {
+  const nacos = closeWithTest(await startFakeNacos());
+  const { app, operator, registryId } = await connectTo(nacos);
+  const real = await startReplica({ card: { name: 'Real', version: '1.0.0' } });
+  await operator.publishAgent(real.card, { servers: [real] });
+  const cards = () => JSON.stringify([...nacos.state.agents.values()].map((agent) => [...agent.cards]));
+  const before = cards();
+  for (const name of ['Real', 'Ours']) {
+    const { mockId } = await startMock({
+      app,
+      card: plainCard(name),
+      nacos: { registryId, register: 'a2a' },
+    });
+    expect(cards() === before).toBe(name === 'Real');
+    await app.call('mocks.stop', { mockId });
+    expect(cards()).toBe(before);
+  }
+});
+
+test('Nacos 2 is said to have no A2A registry, and the mock is not left running', async () => {
+  const { app, registryId } = await connectTo(closeWithTest(await startFakeNacos({ version: '2.5.1' })));
+  await expect(startMock({ app, nacos: { registryId, register: 'a2a' } })).rejects.toThrow(
+    'has no A2A registry',
+  );
+  expect((await app.call('mocks.list'))[0].url).toBeUndefined();
+});
