@@ -182,9 +182,10 @@ export class Mocks {
     const { agentId: knownId, settings, card } = this.#store.get(id);
     const { arrival, problem } = await intake.fromUrl(running.url + paths.card);
     if (!arrival) throw new Failure(problem ?? toProblem('The mock has no card.'));
+    const isNew = !knownId && !intake.offer(arrival)?.updates;
     const { agentId } = await intake.save(arrival, knownId);
     // Its card has the name of the agent that it stands in for.
-    if (!knownId && settings.name !== card.name) agents.rename(agentId, settings.name);
+    if (isNew && settings.name !== card.name) agents.rename(agentId, settings.name);
     this.#store.update(id, { agentId });
     return agentId;
   }

@@ -3,6 +3,7 @@ import { useState } from 'react';
 import type { Conversation } from '#shared/api/chat';
 import { call } from '../api/client';
 import { useQuery } from '../api/query';
+import { createAndStart } from '../mocks/actions';
 import { askToSaveAsScenario } from '../scenarios/save-conversation';
 import { runCommand } from '../shell/commands';
 import { showConversation, useNavigation } from '../shell/navigation';
@@ -111,6 +112,9 @@ export function ConversationBar({ agentId, conversationId }: { agentId: string; 
         )}
         {current && (
           <Menu align="end" trigger={<IconButton small label="More actions" icon={Ellipsis} />}>
+            <MenuItem onSelect={() => createAndStart({ agentId, conversationId })}>
+              Replay this conversation
+            </MenuItem>
             <MenuItem onSelect={() => askToRename(current)}>Rename conversation…</MenuItem>
             <MenuItem onSelect={() => askToDelete(current)}>Delete conversation…</MenuItem>
           </Menu>

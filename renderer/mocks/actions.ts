@@ -11,6 +11,8 @@ interface Place {
   /** With none, the first mock shows. */
   mockId?: string;
   tab: MockTab;
+  /** A new mock that is not yet listening. */
+  startingId?: string;
 }
 
 const start: Place = { tab: 'requests' };
@@ -27,9 +29,9 @@ export function configure(
 
 export async function createAndStart(source: CallInput<'mocks.create'>) {
   const { id: mockId } = await call('mocks.create', source);
-  useMockPlace.setState({ mockId, tab: 'requests' });
+  useMockPlace.setState({ mockId, tab: 'requests', startingId: mockId });
   showPage('mocks');
-  await call('mocks.start', { mockId });
+  await call('mocks.start', { mockId }).finally(() => useMockPlace.setState({ startingId: undefined }));
 }
 
 export async function chatWith(mockId: string) {

@@ -27,8 +27,9 @@ const views: Record<MockTab, ComponentType<{ mock: Mock }>> = {
 export function MockView({ mockId }: { mockId: string }) {
   const { data: mock, problem } = useQuery('mocks.get', { mockId }, ['mocks']);
   const tab = useMockPlace((place) => place.tab);
+  const isStarting = useMockPlace((place) => place.startingId === mockId);
   const action = useAction((work: () => unknown) => work());
-  if (!mock) return <Pending problem={problem} />;
+  if (!mock || isStarting) return <Pending problem={problem} />;
   const { settings, status } = mock;
   const View = views[tab];
   const tabs = [

@@ -36,11 +36,11 @@ function RequestView({ request }: { request: MockRequest }) {
         <p className="wire wrap-anywhere">
           {verb} {path}
         </p>
-        {refusal && <p className="wrap-anywhere text-bad">Refused: {refusal}</p>}
-        <Findings findings={findings} onLocate={(pointer) => setHighlight({ pointer })} />
         <Disclosure summary={plural(headers.length, 'header')}>
           <Facts wire rows={headers} />
         </Disclosure>
+        {refusal && <p className="wrap-anywhere text-bad">Refused: {refusal}</p>}
+        <Findings findings={findings} onLocate={(pointer) => setHighlight({ pointer })} />
         {truncated && <p className="text-sm text-muted">Only the start of the body is kept.</p>}
       </div>
       {body ? (
@@ -118,7 +118,7 @@ export function RequestsTab({ mock: { id: mockId, status, settings } }: { mock: 
     <Split
       id="mock-requests"
       vertical
-      size="35%"
+      size="28%"
       first={list}
       second={shown && <RequestView key={shown.id} request={shown} />}
     />
