@@ -33,7 +33,6 @@ const table = {
   'fleet.validate': { title: 'Validate all cards', menu: 'Agent' },
   'agent.editCard': { title: 'Open the card in the editor', menu: 'Agent' },
   'agent.report': { title: 'Export a report', menu: 'Agent' },
-  'agent.report': { title: 'Export a card report', menu: 'Agent' },
   'agent.mock': { title: 'Mock this agent', menu: 'Agent' },
   'agent.rename': { title: 'Rename agent…', menu: 'Agent' },
   'agent.remove': { title: 'Remove agent…', menu: 'Agent' },
