@@ -1,5 +1,6 @@
 import { randomBytes } from 'node:crypto';
 import { refusalHint } from '#main/auth/refusal';
+import { withMaskedWebhook } from '#main/chat/push';
 import type { Net } from '#main/net/net';
 import {
   type Completion,
@@ -10,6 +11,7 @@ import {
 } from '#main/net/request';
 import { codecFor, encodeRequest } from '#shared/a2a/codecs/index';
 import type { ReplyFold } from '#shared/a2a/fold';
+import type { EarlierTask } from '#shared/a2a/model';
 import { type Operation, operationTraits } from '#shared/a2a/operation';
 import { type Endpoint, protocolLabel } from '#shared/a2a/protocol';
 import { ReplyReader } from '#shared/a2a/reply-reader';
@@ -46,6 +48,7 @@ export interface CallOptions {
   /** Takes the tasks, messages and updates as they arrive. */
   fold?: ReplyFold;
   turnId?: number;
+  earlier?: EarlierTask;
   /** A read that is tried once, as a probe is. */
   once?: boolean;
   signal?: AbortSignal;
@@ -145,10 +148,15 @@ export class A2AClient {
     const encoded = encodeRequest(endpoint, operation);
     const binding = await loadBinding(endpoint);
     const params = options.alter?.params?.(encoded.params) ?? encoded.params;
-    const written = binding.write({ ...encoded, params, url, version: endpoint.version, operation });
+    const call = { ...encoded, params, url, version: endpoint.version, operation };
+    const written = binding.write(call);
     const wire = options.alter?.wire?.(written) ?? written;
+    const shown = withMaskedWebhook(operation);
+    const shownBody =
+      shown && binding.write({ ...call, ...encodeRequest(endpoint, shown), requestId: wire.requestId }).body;
+    const decode = binding.decoder(wire.url);
     const send = (each: WireCall) =>
-      this.send(target, operation, encoded.method, each, binding.decoder(each.url), options);
+      this.send(target, operation, encoded.method, { ...each, shownBody }, decode, options);
 
     const result = await send(wire);
     const { head, error } = result.reader;
@@ -160,22 +168,29 @@ export class A2AClient {
     given: Target,
     operation: Operation,
     label: string,
-    { method, url, headers, body, requestId }: WireCall,
+    { method, url, headers, body, shownBody, requestId }: WireCall & Pick<NetRequest, 'shownBody'>,
     decode: FrameDecoder,
-    { fold, turnId, once, signal, confidential, onExchange, onProgress }: CallOptions,
+    { fold, turnId, earlier, once, signal, confidential, onExchange, onProgress }: CallOptions,
   ): Promise<CallResult> {
     const target = await renewed(given, false);
     const { agentId, endpoint, credentials, secrets, network, silenceMs, declaresAuth } = target;
-    const reader = new ReplyReader({ endpoint, operation, requestId, declaresAuth }, fold);
+    const reader = new ReplyReader({ endpoint, operation, requestId, declaresAuth, earlier }, fold);
     const { findings } = reader;
     findings.push(...omissions(endpoint, operation));
     const readKind = once ? 'guess' : 'read';
     const request: NetRequest = {
-      purpose: { label, agentId, turnId, protocol: { binding: endpoint.binding, version: endpoint.version } },
+      purpose: {
+        label,
+        agentId,
+        turnId,
+        earlier,
+        protocol: { binding: endpoint.binding, version: endpoint.version },
+      },
       method,
       url,
       headers: mergeHeaders(protocolHeaders(target, operation), headers),
       body,
+      shownBody,
       credentials,
       secrets,
       network,

@@ -1,4 +1,5 @@
 import type { CallResult } from '#main/a2a/client';
+import { isTextStream } from '#main/net/framing';
 import type { ReplyFold } from '#shared/a2a/fold';
 import { isSettled } from '#shared/a2a/model';
 import type { Notice } from '#shared/api/agents';
@@ -47,7 +48,7 @@ export function outcomeOf(result: CallResult, fold: ReplyFold, notices: Notice[]
   if (problem) {
     if (delivery === 'broken') return fold.ended ? { phase: 'done' } : { phase: 'unknown', problem };
     // A stream that closes before its first event is whole has taken the message all the same.
-    if (problem.code === 'bad-reply' && reader.head?.framing === 'sse' && !reader.unusable?.json) {
+    if (problem.code === 'bad-reply' && isTextStream(reader.head?.framing) && !reader.unusable?.json) {
       return { phase: 'unknown', problem: { hint: keptHint, ...problem, code: 'cut-short' } };
     }
     // An error in mid-stream ends the stream, and says nothing sure of a task that is under way.
@@ -56,7 +57,7 @@ export function outcomeOf(result: CallResult, fold: ReplyFold, notices: Notice[]
     return { phase: mayHaveArrived ? 'unknown' : 'failed', problem: withNotices(problem, notices) };
   }
   const { state } = fold.current;
-  const wasStream = reader.head?.framing === 'sse' || reader.call.operation.name === 'stream';
+  const wasStream = isTextStream(reader.head?.framing) || reader.call.operation.name === 'stream';
   if (!wasStream || fold.ended || isSettled(state) || reader.event?.kind === 'message')
     return { phase: 'done' };
   return {

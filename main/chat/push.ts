@@ -1,7 +1,8 @@
 import type { AgentTarget } from '#main/agents/targets';
-import { mask } from '#main/net/redactor';
+import { mask, shortestSecret } from '#main/net/redactor';
 import type { ReplyFold } from '#shared/a2a/fold';
 import type { AgentEvent, PushConfig } from '#shared/a2a/model';
+import type { Operation } from '#shared/a2a/operation';
 import { bodyPayloads, unwrap } from '#shared/a2a/payload';
 import type { Endpoint } from '#shared/a2a/protocol';
 import { payloadReaderFor } from '#shared/a2a/read';
@@ -52,4 +53,16 @@ export function pushSecrets(config: PushConfig | undefined): string[] {
 export function maskPushConfig({ token, authentication, ...rest }: PushConfig): PushConfig {
   const masked = authentication && { ...authentication, credentials: authentication.credentials && mask };
   return { ...rest, token: token && mask, authentication: masked };
+}
+
+/** A secret this short cannot be masked by its value. */
+export function hasShortSecret(config: PushConfig | undefined): config is PushConfig {
+  return pushSecrets(config).some(({ length }) => length > 0 && length < shortestSecret);
+}
+
+/** The send as the record may have it, where masking by value would miss a secret of its webhook. */
+export function withMaskedWebhook(operation: Operation): Operation | undefined {
+  if (!('options' in operation) || !hasShortSecret(operation.options.pushConfig)) return undefined;
+  const pushConfig = maskPushConfig(operation.options.pushConfig);
+  return { ...operation, options: { ...operation.options, pushConfig } };
 }

@@ -4,8 +4,10 @@ import { splitFrames } from '#main/net/framing';
 import type { Workspace } from '#main/workspace/workspace';
 import { codecFor } from '#shared/a2a/codecs/index';
 import { ReplyFold } from '#shared/a2a/fold';
+import type { EarlierTask } from '#shared/a2a/model';
 import type { Operation } from '#shared/a2a/operation';
 import type { Endpoint } from '#shared/a2a/protocol';
+import type { ReplyStatus } from '#shared/a2a/reply';
 import { ReplyReader } from '#shared/a2a/reply-reader';
 import type { Turn } from '#shared/api/chat';
 import { interruption } from './outcome';
@@ -15,6 +17,19 @@ import { deliveryLabel, foldDelivery, readDelivery } from './push';
 export function foldFor(workspace: Workspace, turn: Turn): ReplyFold {
   const earlier = workspace.chat.earlierTurnsOfTask(turn).map(({ reply }) => reply);
   return new ReplyFold(turn.reply, earlier);
+}
+
+/** A direct message completes a reply, but only the timeline holds the states of a task. */
+export function taskIn(reply: ReplyStatus | undefined): EarlierTask | undefined {
+  if (!reply?.taskId) return undefined;
+  return { taskId: reply.taskId, contextId: reply.contextId, state: reply.timeline.at(-1)?.state };
+}
+
+/** The task that a turn continues, or else the one before it in its context. */
+export function taskBefore({ chat }: Workspace, turn: Turn): EarlierTask | undefined {
+  const { taskId, contextId } = turn.message;
+  if (taskId) return taskIn(chat.earlierTurnsOfTask(turn).at(-1)?.reply);
+  return contextId ? taskIn(chat.turns(turn.conversationId, turn.id, 1).turns[0]?.reply) : undefined;
 }
 
 /** The call that a recorded exchange was, if its answer is part of a reply. */
@@ -57,7 +72,7 @@ export async function recoverTurn(workspace: Workspace, turn: Turn): Promise<Tur
     const operation = operationOf(purpose.label, endpoint, turn, fold.current.taskId);
     if (!operation) continue;
     if (!('message' in operation)) fold.resume(operation.name === 'subscribe' ? 'updates' : 'snapshot');
-    const reader = new ReplyReader({ endpoint, operation }, fold);
+    const reader = new ReplyReader({ endpoint, operation, earlier: purpose.earlier }, fold);
     const receiver = receiverFor(reader, (await loadBinding(endpoint)).decoder(request.url));
     receiver.head(response, id, startedAt);
     for (const { bytes, firstFrame, at } of traffic.batches(id)) {

@@ -1,6 +1,7 @@
 import type { A2AClient, CallResult } from '#main/a2a/client';
 import type { AgentTarget } from '#main/agents/targets';
 import type { Context } from '#main/context';
+import { isTextStream } from '#main/net/framing';
 import { progressOf } from '#main/workspace/chat-store';
 import type { ReplyFold } from '#shared/a2a/fold';
 import { isTerminal } from '#shared/a2a/model';
@@ -12,6 +13,7 @@ import { type Following, follow, isOver, type Line } from './follow';
 import { locateTask, presumedTaskId } from './locate';
 import { interruption, type Outcome, outcomeOf } from './outcome';
 import { foldDelivery, type PushChannel, type Pushed } from './push';
+import { taskBefore, taskIn } from './replay';
 
 const frameMs = 16;
 /** How long a stream may stay open after its last word. */
@@ -72,6 +74,7 @@ export class TurnRun implements Line {
       const result = await this.client.call({ ...this.target, silenceMs }, operation, {
         fold,
         turnId: this.turn.id,
+        earlier: taskIn(fold.current) ?? taskBefore(this.context.workspace, this.turn),
         signal: operation.name === 'cancel' ? undefined : AbortSignal.any([this.signal, lingering.signal]),
         onExchange: (id) => this.noteExchange(id),
         onProgress: ({ findings }) => {
@@ -156,7 +159,7 @@ export class TurnRun implements Line {
     if (following) return this.rejoin({ ...following, registered: true });
 
     // Older agents and gateways hand back a running task although we asked to wait, even to a stream call.
-    const gotPlainTask = result.reader.head?.framing !== 'sse' && result.reader.event?.kind === 'task';
+    const gotPlainTask = !isTextStream(result.reader.head?.framing) && result.reader.event?.kind === 'task';
     const isRunning = !isOver(this.fold) && !this.fold.awaitsUptake;
     return gotPlainTask && isRunning && !send.options.returnImmediately
       ? this.rejoin({ by: 'poll' })

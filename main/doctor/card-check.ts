@@ -51,7 +51,8 @@ export class CardCheck {
   }
 
   private async tryOtherScheme(cause: Problem, url: URL): Promise<Step | undefined> {
-    const { network, signal } = this;
+    const { signal } = this;
+    const network = { ...this.network, anonymous: true };
     const other = withOtherScheme(url);
     const { attempts, found, problem } = await discover(this.services.context.net, other, {
       fetchOptions: () => ({ network, signal }),

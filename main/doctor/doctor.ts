@@ -11,7 +11,7 @@ import { Failure, fail, type ProblemCode } from '#shared/problem';
 import { parseAddress } from '#shared/url';
 import { CardCheck, type CardSearch } from './card-check';
 import { EndpointCheck } from './endpoint-check';
-import { toPatient } from './patient';
+import { type Patient, strangerOf, toPatient } from './patient';
 import { Prober } from './prober';
 import { failed, hasFailed, passed, skipped, toDiagnosis } from './steps';
 
@@ -30,13 +30,20 @@ export class Doctor {
   constructor(private readonly services: Services) {}
 
   async ofAddress(text: string, options: LookupOptions): Promise<Diagnosis> {
-    return this.ofSearch(await this.services.intake.fromUrl(text, options), options);
+    const { arrival, ...search } = await this.services.intake.fromUrl(text, options);
+    if (search.problem || !arrival) return this.ofSearch(search, options);
+    const { settings = {}, signal } = options;
+    const steps = [
+      ...(await this.checkCard(search, settings, signal)),
+      ...(await this.checkEndpoint(async () => strangerOf(arrival), signal, false)),
+    ];
+    const guarded = skipped('auth', 'It asks for credentials. Add the agent, then fill its Auth tab.');
+    return toDiagnosis(steps.map((step) => (step.code === 'unauthorized' ? guarded : step)));
   }
 
   /** For a search that gave no agent to call. */
   async ofSearch(search: CardSearch, { settings = {}, signal }: LookupOptions): Promise<Diagnosis> {
-    const steps = await this.checkCard(search, settings, signal);
-    return toDiagnosis(steps, search.problem ? undefined : 'Add the agent to have this checked.');
+    return toDiagnosis(await this.checkCard(search, settings, signal));
   }
 
   async ofAgent(agentId: string, options: AgentOptions = {}): Promise<Diagnosis> {
@@ -45,17 +52,19 @@ export class Doctor {
     const { record, document } = this.services.agents.load(agentId);
     const settings = { ...record.settings, ...overrides?.settings };
     const search = options.search ?? (await this.searchAgain(agentId, { ...options, settings }));
+    const { targets, context } = this.services;
+    const patient = async () => toPatient(context, await targets.of(agentId, overrides));
 
     if (search && !(afterCall && search.problem)) {
       const steps = await this.checkCard(search, settings, signal);
       if (hasFailed(steps)) return toDiagnosis(steps);
-      return toDiagnosis([...steps, ...(await this.checkEndpoint(agentId, options, false))]);
+      return toDiagnosis([...steps, ...(await this.checkEndpoint(patient, signal, false))]);
     }
     let card = document
       ? passed('card', 'The saved card can be read.')
       : skipped('card', 'It is called with no card.');
     if (search?.problem) card = skipped('card', `Calls use the saved card. ${search.problem.message}`);
-    return toDiagnosis([card, ...(await this.checkEndpoint(agentId, options, true))]);
+    return toDiagnosis([card, ...(await this.checkEndpoint(patient, signal, true))]);
   }
 
   private checkCard(search: CardSearch, settings: AgentSettings, signal?: AbortSignal): Promise<Step[]> {
@@ -77,13 +86,13 @@ export class Doctor {
   }
 
   private async checkEndpoint(
-    agentId: string,
-    { overrides, signal }: AgentOptions,
+    patient: () => Promise<Patient>,
+    signal: AbortSignal | undefined,
     alone: boolean,
   ): Promise<Step[]> {
-    const { targets, client, context } = this.services;
+    const { client } = this.services;
     try {
-      const target = toPatient(context, await targets.of(agentId, overrides));
+      const target = await patient();
       const { url } = target.shownEndpoint;
       const address = parseAddress(url) ?? fail('no-endpoint', `"${url}" is not an address to call.`);
       return await new EndpointCheck(new Prober(client, target, signal), target, address).run(alone);

@@ -76,7 +76,7 @@ export class Prober {
   /** The target is built anew, and not copied, so that no credential of any kind can come along. */
   async guess(endpoint: Endpoint): Promise<Probe> {
     const { agentId, secrets } = this.target;
-    const network = { ...this.target.network, clientCertificate: undefined };
+    const network = { ...this.target.network, anonymous: true };
     const target = { agentId, secrets, network, endpoint: withoutSecrets(endpoint) };
     return { ...(await this.read(target, guessTimeoutMs)), endpoint };
   }

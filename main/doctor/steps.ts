@@ -9,11 +9,11 @@ export const failed = (name: StepName, problem: Problem): Step => ({ ...problem,
 
 export const hasFailed = (steps: Step[]): boolean => steps.some(({ outcome }) => outcome === 'fail');
 
-/** Puts the steps in order, and stops at the first that failed. `unchecked` explains any that are missing. */
-export function toDiagnosis(taken: Step[], unchecked = 'Not checked.'): Diagnosis {
+/** Puts the steps in order, and stops at the first that failed. */
+export function toDiagnosis(taken: Step[]): Diagnosis {
   const steps: Step[] = [];
   for (const name of Object.keys(stepTitles) as StepName[]) {
-    const step = taken.findLast((each) => each.name === name) ?? skipped(name, unchecked);
+    const step = taken.findLast((each) => each.name === name) ?? skipped(name, 'Not checked.');
     steps.push(hasFailed(steps) ? skipped(name, 'Not reached.') : step);
   }
   return { steps };

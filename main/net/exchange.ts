@@ -70,14 +70,14 @@ export class Exchange implements WireEvents {
   ) {
     this.redactor = new Redactor(request.secrets);
     const { url, headers } = withCredentials(request, () => mask);
-    const body =
-      request.body && (request.confidential ? Buffer.from(mask) : this.redactor.bytes(request.body));
+    const { purpose, confidential, shownBody = request.body } = request;
+    const body = shownBody && (confidential ? Buffer.from(mask) : this.redactor.bytes(shownBody));
     const head = {
       method: request.method,
       url: this.redactor.text(url.href),
       headers: this.redactor.headers(mergeHeaders(transportHeaders(request), headers)),
     };
-    this.recording = recorder.begin(request.purpose, head, body);
+    this.recording = recorder.begin(confidential ? { ...purpose, confidential } : purpose, head, body);
     this.timer = setTimeout(() => this.error(new Failure(this.timedOut())), request.timeout.ms);
   }
 

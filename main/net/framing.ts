@@ -1,11 +1,21 @@
 import type { Framing } from '#shared/api/traffic';
 
-/** An SSE event as text with its line ends, or the bytes of a body or of a gRPC message. */
+/** An SSE event or a line as text with its line ends, or the bytes of a body or of a gRPC message. */
 export type Frame = string | Buffer;
 
 const LF = 0x0a;
 const CR = 0x0d;
 const grpcPrefixLength = 5;
+
+export function framingOf(status: number, contentType = ''): Framing {
+  if (/^\s*text\/event-stream/i.test(contentType)) return 'sse';
+  return status === 200 && /^\s*application\/(x-)?(ndjson|jsonl)/i.test(contentType) ? 'lines' : 'body';
+}
+
+/** Whether an HTTP response came as a stream. */
+export function isTextStream(framing: Framing | undefined): boolean {
+  return framing === 'sse' || framing === 'lines';
+}
 
 /** A message with the prefix that it has on the wire: a compression flag and its length. */
 export function prefixGrpcMessage(message: Buffer): Buffer[] {
@@ -25,6 +35,16 @@ function endOfLastEvent(bytes: Buffer): number {
     if (at + 1 < bytes.length || before === CR) return at + 1;
   }
   return 0;
+}
+
+/**
+ * Where the last event begins that has no blank line before it, or 0. No JSON has an object right after an
+ * object, so this cuts no event that spreads over several lines.
+ */
+function startOfUnpartedEvent(bytes: Buffer): number {
+  const start = bytes.lastIndexOf('\ndata:') + 1;
+  const around = bytes.toString('latin1', Math.max(start - 3, 0), start + 'data: {'.length);
+  return /\}\r?\ndata: ?\{/.test(around) ? start : 0;
 }
 
 /** Gathers the bytes of a response into batches of whole frames. It looks at each byte once. */
@@ -60,18 +80,21 @@ export class Batcher {
     if (bytes.length === 0) return;
     this.pending.push(bytes);
     this.pendingBytes += bytes.length;
-    this.tail = Buffer.concat([this.tail, bytes.subarray(-2)]).subarray(-2);
+    this.tail = Buffer.concat([this.tail, bytes.subarray(-3)]).subarray(-3);
   }
 
   /** How many of these bytes complete the frames so far. */
   private wholeFrames(bytes: Buffer): number | undefined {
     if (this.framing === 'body') return undefined;
     if (this.framing === 'grpc') return bytes.length;
+    if (this.framing === 'lines') return bytes.lastIndexOf(LF) + 1 || undefined;
     const end = endOfLastEvent(bytes);
     if (end > 0) return end;
     // A blank line may begin in the bytes before these.
     const straddling = endOfLastEvent(Buffer.concat([this.tail, bytes.subarray(0, 2)]));
-    return straddling > 0 ? straddling - this.tail.length : undefined;
+    if (straddling > 0) return straddling - this.tail.length;
+    const unparted = startOfUnpartedEvent(Buffer.concat([this.tail, bytes]));
+    return unparted > 0 && unparted >= this.tail.length ? unparted - this.tail.length : undefined;
   }
 }
 
@@ -99,5 +122,6 @@ export function splitMessages(batch: Buffer): Buffer[] {
 
 export function splitFrames(framing: Framing, batch: Buffer): Frame[] {
   if (framing === 'sse') return splitEvents(batch.toString());
+  if (framing === 'lines') return batch.toString().split(/(?<=\n)/);
   return framing === 'grpc' ? splitMessages(batch) : [batch];
 }

@@ -6,6 +6,7 @@ import { headerValue } from '#shared/headers';
 import { Failure } from '#shared/problem';
 import type { ConnectionPool } from './connections';
 import { clientCertificateProblem } from './explain';
+import { framingOf } from './framing';
 import { proxyAuthorization, proxyRefusal } from './proxy';
 import type { Transport } from './request';
 
@@ -43,7 +44,6 @@ export function httpTransport(pool: ConnectionPool): Transport {
           responded = true;
           if (forwarder && status === 407) proxyRefusal(forwarder, status, url);
           const headers = toHeaderList(controller.rawHeaders);
-          const isStream = /^\s*text\/event-stream/i.test(headerValue(headers, 'content-type') ?? '');
           decompressor = decompressorFor(headers)
             ?.on('data', events.data)
             .on('error', events.error)
@@ -52,7 +52,7 @@ export function httpTransport(pool: ConnectionPool): Transport {
             status,
             statusText,
             headers,
-            framing: isStream ? 'sse' : 'body',
+            framing: framingOf(status, headerValue(headers, 'content-type')),
             tls: connection.established?.tls,
           });
         },

@@ -33,13 +33,17 @@ async function proxyFor(network: Network, url: URL): Promise<ProxyServer | undef
   return network.systemProxy && systemChoice(await network.systemProxy(url.href));
 }
 
+function certificateFor(network: Network, { origin }: URL, { anonymous, clientCertificate }: NetworkOptions) {
+  if (anonymous) return undefined;
+  return clientCertificate?.origin === origin ? clientCertificate : network.clientCertificate?.(origin);
+}
+
 /** A request's own options, completed with the machine's. */
 export async function routeTo(network: Network, url: URL, own: NetworkOptions = {}): Promise<NetworkOptions> {
-  const isOwnFor = own.clientCertificate?.origin === url.origin;
   return {
     skipTlsVerification: own.skipTlsVerification,
     authorities: [...(network.authorities?.() ?? []), ...(own.authorities ?? [])],
-    clientCertificate: isOwnFor ? own.clientCertificate : await network.clientCertificate?.(url.origin),
+    clientCertificate: await certificateFor(network, url, own),
     proxy: own.proxy ?? (await proxyFor(network, url)),
   };
 }

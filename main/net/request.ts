@@ -34,6 +34,8 @@ export interface NetworkOptions {
   /** In PEM. They are trusted beside the runtime's own. */
   authorities?: string[];
   clientCertificate?: ClientCertificate;
+  /** For a guessed address: no client certificate is presented, not even the machine's. */
+  anonymous?: boolean;
   proxy?: ProxyServer;
 }
 
@@ -68,6 +70,8 @@ export interface NetRequest {
   url: string;
   headers: HeaderList;
   body?: Buffer;
+  /** What to record in place of a body that holds a secret too short to search for. */
+  shownBody?: Buffer;
   credentials?: Credentials;
   /** Values to mask wherever they appear, in the record and in what the caller receives. */
   secrets?: string[];

@@ -2,8 +2,8 @@ import type { CallResult } from '#main/a2a/client';
 import type { Overrides } from '#main/agents/targets';
 import type { Started } from '#main/chat/chat';
 import { problemOf } from '#main/chat/outcome';
-import { maskPushConfig, type PushChannel, pushSecrets } from '#main/chat/push';
-import { mask, Redactor } from '#main/net/redactor';
+import { hasShortSecret, maskPushConfig, type PushChannel, pushSecrets } from '#main/chat/push';
+import { Redactor } from '#main/net/redactor';
 import type { Services } from '#main/services';
 import { TaskStore } from '#main/workspace/task-store';
 import { supports } from '#shared/a2a/codecs/index';
@@ -172,13 +172,11 @@ export class Tasks {
     const { targets, client, agents } = this.services;
     const follows = 'taskId' in operation ? { taskId: operation.taskId } : undefined;
     const target = await targets.of(agentId, { follows, ...overrides });
-    const own = pushSecrets('config' in operation ? operation.config : undefined);
-    const secrets = [...(target.secrets ?? []), ...own];
+    const config = 'config' in operation ? operation.config : undefined;
+    const secrets = [...(target.secrets ?? []), ...pushSecrets(config)];
     // Only a secret that we know, and that is long enough to search for, can be masked in the record.
     const confidential =
-      operation.name === 'getPush' ||
-      operation.name === 'listPush' ||
-      own.some(({ length }) => length < mask.length);
+      operation.name === 'getPush' || operation.name === 'listPush' || hasShortSecret(config);
     const result = await client.call({ ...target, secrets }, operation, { confidential });
 
     const redactor = new Redactor(secrets);

@@ -42,6 +42,9 @@ function curl(request: RepeatableRequest): string {
   return isInline ? command : `printf %s '${body.toString('base64')}' | base64 -d | ${command}`;
 }
 
+/** Few agents offer reflection. Each option is one word, since zsh does not split an expansion. */
+const protoOptions = `\${A2A_PROTO_DIR:+"-import-path=$A2A_PROTO_DIR"} \${A2A_PROTO_DIR:+-proto=a2a.proto}`;
+
 function grpcurl(request: RepeatableRequest): string {
   const { protocol, hostname, port, pathname } = new URL(request.url);
   const secure = protocol === 'https:';
@@ -56,6 +59,7 @@ function grpcurl(request: RepeatableRequest): string {
   const isInline = Buffer.byteLength(escaped) <= longestArgument;
   const command = lines([
     secure ? 'grpcurl' : 'grpcurl -plaintext',
+    protoOptions,
     ...headerOptions(request, ':'),
     isInline ? `-d ${quote(escaped)}` : '-d @',
     `-- ${quote(`${hostname}:${port || (secure ? 443 : 80)}`)} ${quote(pathname.slice(1))}`,

@@ -1,6 +1,7 @@
 import { isUtf8 } from 'node:buffer';
 import type { TrafficStore } from '#main/workspace/traffic-store';
 import type { Exchange, HeaderList } from '#shared/api/traffic';
+import { fail } from '#shared/problem';
 import { decoderOf } from './frames';
 
 /** The connection writes these anew for each request. */
@@ -23,6 +24,10 @@ export async function repeatable(store: TrafficStore, exchange: Exchange): Promi
   const { method, url, headers } = exchange.request;
   const isGrpc = method === 'GRPC';
   const body = store.requestBody(exchange.id) ?? Buffer.alloc(0);
+  if (exchange.purpose.confidential && body.length > 0) {
+    const message = 'The body of this request was not recorded, because the exchange held secrets.';
+    fail('unsupported', message, 'Repeat the action that made it.');
+  }
   const isOurs = (name: string) =>
     !setByTransport.test(name) && !(isGrpc && /^(content-type|user-agent|grpc-.*)$/i.test(name));
   const request = { method, url, headers: headers.filter(([name]) => isOurs(name)), body };

@@ -78,6 +78,19 @@ function withCredentials({ url, headers }: EditedRequest, access: Access, home: 
   };
 }
 
+const aboutWebhooks = /push_?notification/i;
+
+/** The answer holds tokens that cannot be known beforehand, and so cannot be masked. */
+function readsWebhooks({ label, url }: EditedRequest): boolean {
+  return aboutWebhooks.test(label + url.pathname) && /get|list/i.test(label);
+}
+
+/** The secrets that the user typed into a webhook's config. The JSON around them may be broken. */
+function webhookSecrets({ url, body }: RequestDraft): string[] {
+  if (!aboutWebhooks.test(url + body)) return [];
+  return body.match(/(?<="(?:token|credentials)"\s{0,8}:\s{0,8}")[^"]+/g) ?? [];
+}
+
 /** Sends an edited copy of a request, once. How it ends is in the record, and is not thrown. */
 export async function resend(
   services: Services,
@@ -88,8 +101,11 @@ export async function resend(
   const edited = await readDraft(draft, original);
   const access = await accessFor(services, original, masked.test(draft.url + draft.headers));
   const { agentId, protocol, delivery } = original.purpose;
+  const filled = withCredentials(edited, access, new URL(original.request.url).origin);
   const request: NetRequest = {
-    ...withCredentials(edited, access, new URL(original.request.url).origin),
+    ...filled,
+    secrets: [...filled.secrets, ...webhookSecrets(draft)],
+    confidential: original.purpose.confidential ?? readsWebhooks(edited),
     purpose: {
       label: edited.label,
       agentId,

@@ -73,6 +73,7 @@ export class Review {
     let findings: Finding[];
     try {
       if (purpose.delivery) findings = await this.judgeDelivery(exchange);
+      else if (purpose.confidential) findings = [];
       else if (purpose.protocol) findings = await this.replay(exchange);
       else findings = open ? [] : await this.judgeCard(exchange);
     } catch (error) {
@@ -130,7 +131,7 @@ export class Review {
     const agent = mayNeedCard && purpose.agentId ? this.services.agents.load(purpose.agentId) : undefined;
     const declaresAuth = agent?.document && agent.card.securitySchemes.length > 0;
     const replay = {
-      reader: new ReplyReader({ ...call, declaresAuth }),
+      reader: new ReplyReader({ ...call, declaresAuth, earlier: purpose.earlier }),
       decode: await decoderOf(exchange),
       nextFrame: 0,
     };

@@ -1,5 +1,5 @@
 import { create } from 'zustand';
-import type { Preview } from '#shared/api/agents';
+import type { AgentSettings, Preview } from '#shared/api/agents';
 import { limits } from '#shared/limits';
 import { Failure, toProblem } from '#shared/problem';
 import { parseAddress } from '#shared/url';
@@ -76,14 +76,17 @@ export function typedAddress(url: string) {
   return { url, cardHeaders: readHeaders(headersFor(url)), skipTlsVerification };
 }
 
-export async function discover() {
+export const discover = () => discoverWith(undefined);
+
+/** `choice` is an endpoint to call in place of the card's, once the agent is added. */
+export async function discoverWith(choice: AgentSettings['choice']) {
   const { url } = useDiscovery.getState();
   if (url.trim() === '') return requestFocus('url');
   const jobId = newId();
   showPreview(url.trim(), start.preview, jobId);
   let preview: Preview;
   try {
-    preview = await call('discovery.fromUrl', { ...typedAddress(url), jobId });
+    preview = await call('discovery.fromUrl', { ...typedAddress(url), choice, jobId });
   } catch (error) {
     preview = { attempts: useDiscovery.getState().preview.attempts, problem: toProblem(error) };
   }

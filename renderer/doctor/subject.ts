@@ -1,7 +1,8 @@
+import type { AgentSettings } from '#shared/api/agents';
 import type { Diagnosis } from '#shared/diagnosis';
 import type { Remedy } from '#shared/problem';
 import { call } from '../api/client';
-import { discover, previewTyped, typedAddress, useDiscovery } from '../discovery/store';
+import { discoverWith, previewTyped, typedAddress, useDiscovery } from '../discovery/store';
 import { closeDialog } from '../ui/dialog';
 
 /** What the doctor looks at, and how a fix is applied to it. */
@@ -28,20 +29,28 @@ export function agentSubject(agentId: string, afterCall: boolean): Subject {
   };
 }
 
-export function discoverAt(url: string) {
+export function discoverAt(url: string, choice?: AgentSettings['choice']) {
   closeDialog();
   useDiscovery.setState({ url });
-  return discover();
+  return discoverWith(choice);
 }
 
 /** The address in the preview of a new agent. */
 export function addressSubject(url: string): Subject {
+  let hasCard = false;
+  let choice: AgentSettings['choice'];
   return {
-    examine: (jobId) => call('doctor.ofAddress', { ...typedAddress(url), jobId }),
+    async examine(jobId) {
+      const diagnosis = await call('doctor.ofAddress', { ...typedAddress(url), choice, jobId });
+      hasCard = diagnosis.steps.some(({ name, outcome }) => name === 'card' && outcome === 'pass');
+      return diagnosis;
+    },
     async apply({ endpoint }) {
+      choice = { endpoint, manual: true };
+      if (hasCard) return;
       previewTyped(endpoint.url, await call('discovery.fromEndpoint', { endpoint }));
       closeDialog();
     },
-    retry: () => discoverAt(url),
+    retry: () => discoverAt(url, choice),
   };
 }

@@ -22,10 +22,12 @@ async function copyCommand(exchangeId: number) {
   const command = await call('traffic.command', { exchangeId });
   await navigator.clipboard.writeText(command);
   const variables = new Set(command.match(/(?<="\$\{)A2A_\w+(?=:\?\}")/g));
-  toast({
-    message: 'Copied the command.',
-    hint: variables.size > 0 ? `Set ${[...variables].join(', ')} before you run it.` : undefined,
-  });
+  const hints = [
+    variables.size > 0 && `Set ${[...variables].join(', ')} before you run it.`,
+    command.includes('A2A_PROTO_DIR') &&
+      'Unless the agent offers reflection, set A2A_PROTO_DIR to the folder of a2a.proto.',
+  ];
+  toast({ message: 'Copied the command.', hint: hints.filter(Boolean).join(' ') || undefined });
 }
 
 function mark(marked: Exchange) {

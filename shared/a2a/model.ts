@@ -126,3 +126,10 @@ export interface SendOptions {
 export function textOf(parts: Part[]): string {
   return parts.map((part) => (part.kind === 'text' ? part.text : '')).join('');
 }
+
+/** What answers before a call have said of its task, or of the task before it in the conversation. */
+export interface EarlierTask {
+  taskId?: string;
+  contextId?: string;
+  state?: TaskState;
+}

@@ -59,3 +59,9 @@ export const operationTraits: Record<OperationName, Traits> = {
   deletePush: { action: 'delete a push config' },
   extendedCard: { action: 'fetch an extended card', reads: true },
 };
+
+/** The task that a call asks about, or that its message continues. */
+export function taskIdOf(operation: Operation | undefined): string | undefined {
+  if (operation && 'message' in operation) return operation.message.taskId;
+  return operation && 'taskId' in operation ? operation.taskId : undefined;
+}

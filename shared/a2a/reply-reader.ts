@@ -5,7 +5,7 @@ import { codecFor } from './codecs';
 import { type AgentError, readError, readGrpcError } from './errors';
 import { ReplyFold } from './fold';
 import { type AgentEvent, isTerminal } from './model';
-import { operationTraits } from './operation';
+import { operationTraits, taskIdOf } from './operation';
 import { type Payload, unwrap } from './payload';
 import { payloadReaderFor } from './read';
 import { Jury, type RuleOutcome } from './rules/jury';
@@ -47,16 +47,16 @@ export class ReplyReader<Call extends JudgedCall = WatchedCall> {
     readonly call: Call,
     private readonly fold = new ReplyFold(),
   ) {
-    const { endpoint, operation } = call;
+    const { endpoint, operation, earlier = fold.current } = call;
     const reader = payloadReaderFor(endpoint);
     const readDialect = codecFor(endpoint).readEvent;
     this.yieldsEvents = Boolean(operation && operationTraits[operation.name].yieldsEvents);
     this.readEvent = (result) =>
       this.yieldsEvents ? (readDialect?.(result) ?? reader.event(result)) : undefined;
-    // What earlier calls learnt of this task still binds it.
-    if (operation && 'taskId' in operation && operation.taskId === fold.current.taskId) {
-      this.progress.state = fold.current.state;
-    }
+    // What earlier calls learnt of this task still binds it. A message moves on any task that has not ended.
+    const binds = operation && (!('message' in operation) || isTerminal(earlier.state));
+    if (binds && earlier.taskId && earlier.taskId === taskIdOf(operation))
+      this.progress.state = earlier.state;
     this.jury = new Jury(endpoint.version);
     this.findings = this.jury.findings;
     this.watchers = this.jury.rules.flatMap((rule) => {

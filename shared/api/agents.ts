@@ -37,9 +37,11 @@ export interface AgentSummary {
 
 const seconds = z.number().positive().max(86_400);
 
+/** The user's choice of endpoint. `manual` when it was typed, and not picked from the card. */
+const choice = z.object({ endpoint, manual: z.boolean() }).optional();
+
 const settings = z.object({
-  /** The user's choice of endpoint. `manual` when it was typed, and not picked from the card. */
-  choice: z.object({ endpoint, manual: z.boolean() }).optional(),
+  choice,
   cardTimeoutSeconds: seconds.optional(),
   silenceTimeoutSeconds: seconds.optional(),
   skipTlsVerification: z.boolean().optional(),
@@ -113,14 +115,17 @@ export interface Preview {
 /** Absent keeps the saved ones, and `{}` clears them. */
 const cardHeaders = z.record(z.string(), z.string()).optional();
 
+/** An address that is not saved yet, with what the user has chosen for it. */
+export const typedAddress = {
+  url: z.string(),
+  cardHeaders,
+  skipTlsVerification: z.boolean().optional(),
+  choice,
+};
+
 export const agentCalls = {
   /** Each attempt also arrives as an `attempt` event. */
-  'discovery.fromUrl': returns<Preview>()({
-    url: z.string(),
-    cardHeaders,
-    skipTlsVerification: z.boolean().optional(),
-    jobId,
-  }),
+  'discovery.fromUrl': returns<Preview>()({ ...typedAddress, jobId }),
   'discovery.fromFile': returns<Preview>()({ name: z.string(), base64: z.string() }),
   'discovery.fromText': returns<Preview>()({ text: z.string() }),
   'discovery.fromEndpoint': returns<Preview>()({ endpoint }),

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import type { EarlierTask } from '../a2a/model';
 import { type Binding, bindings, type Version } from '../a2a/protocol';
 import type { Finding } from '../finding';
 import type { Problem } from '../problem';
@@ -8,8 +9,8 @@ import { agentId, jobId, type Page, paging, returns, rowId } from './contract';
 /** In wire order, with repeats. */
 export type HeaderList = [name: string, value: string][];
 
-/** How a body divides into frames: not at all, into SSE events, or into gRPC messages. */
-export type Framing = 'body' | 'sse' | 'grpc';
+/** How a body divides into frames: not at all, or into SSE events, lines of JSON or gRPC messages. */
+export type Framing = 'body' | 'sse' | 'lines' | 'grpc';
 
 /** What a request was for. */
 export interface Purpose {
@@ -22,6 +23,10 @@ export interface Purpose {
   delivery?: Delivery;
   /** The exchange that this one is an edited copy of. */
   resendOf?: number;
+  /** Both bodies held secrets, so the record has a mask in their place. */
+  confidential?: true;
+  /** Kept so that the record can be judged as the live reply was. */
+  earlier?: EarlierTask;
 }
 
 /** What the push receiver expected of a call. */

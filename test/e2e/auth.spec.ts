@@ -74,6 +74,19 @@ test('a card that moves gets the credentials after one click', async ({ page, us
   expect(other.calls()[0].headers.authorization).toBe('Bearer a-secret-token');
 });
 
+test('warns before a credential goes in clear, and not for a local host', async ({ page, user }) => {
+  const warning = page.getByText('so anyone on the way can read a credential');
+  const security = bearerOnly();
+  await user.add((await startSecuredAgent(security)).url);
+  await user.tab('Auth');
+  await expect(form(page, 'bearer')).toBeVisible();
+  await expect(warning).toHaveCount(0);
+  // This address is only shown, and never called.
+  security.supportedInterfaces = cardFor('http://agent.test/rpc').supportedInterfaces;
+  await user.button('Refresh card').click();
+  await expect(warning).toContainText('http://agent.test is not encrypted');
+});
+
 // The web host would start a real browser.
 test('signs in as a user in the browser, and then as a client @desktop', async ({ page, user }) => {
   const provider = await startProvider();

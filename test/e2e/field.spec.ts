@@ -1,4 +1,4 @@
-import { closedPort, startAgent } from '../support/agents';
+import { cardFor, closedPort, sendJson, startAgent } from '../support/agents';
 import * as field from '../support/field-agents';
 import { expect, test } from './steps';
 
@@ -149,6 +149,28 @@ test.describe('the doctor is one click from', () => {
     await user.button('Refresh card').click();
     await user.button('Diagnose').click();
     await expect(stepOf(user, 'TCP')).toContainText('refused the connection');
+  });
+
+  test('a failed discovery, and on to a wrong path once the card is there', async ({ user }) => {
+    let isUp = false;
+    const agent = await startAgent(
+      (request, reply) => {
+        if (isUp && request.path.endsWith('/agent-card.json'))
+          return sendJson(reply.response, cardFor(`${agent.url}/inner`));
+        return request.path === '/a2a' ? field.behave(request, reply) : reply.response.writeHead(404).end();
+      },
+      { card: null },
+    );
+    await user.discover(agent.url);
+    await expect(user.button('Diagnose')).toBeVisible();
+    isUp = true;
+    await user.button('Diagnose').click();
+    await stepOf(user, 'Path').getByRole('button', { name: 'Use /a2a' }).click();
+    await user.button('Continue').click();
+    await user.button('Add agent').click();
+    await user.tab('Chat');
+    await user.say('hi');
+    await expect(user.lastTurn).toContainText(field.answer);
   });
 
   test('a failed discovery, through the scheme and then the CA', async ({ page, user }) => {

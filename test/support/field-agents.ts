@@ -143,6 +143,7 @@ export const reported = {
   'answers with another id and no jsonrpc member': {
     start: () =>
       labelled('application/json', () => JSON.stringify({ id: 1, result: events.message(answer) })),
+    onReply: `jsonrpc is not "2.0".\nThe id is not the request's.`,
   },
   'leaves kind and messageId out of status.message': {
     start: () => {
@@ -151,6 +152,28 @@ export const reported = {
         message: { role: 'agent', parts: [{ kind: 'text', text: answer }] },
       };
       const task = { kind: 'task', id: 't', contextId: 'c', status };
+      return startAgent((_request, reply) => reply.stream([task]), { card: legacyCardFor });
+    },
+  },
+  'writes a timestamp with no time zone': {
+    start: () => {
+      const { task } = events.task('completed', { message: answer });
+      return streaming([
+        { task: { ...task, status: { ...task.status, timestamp: '2025-08-15T10:30:00.123456' } } },
+      ]);
+    },
+    onReply: 'timestamp',
+  },
+  'writes null for the kind of a part, and a state in capitals': {
+    start: () => {
+      const history = [{ kind: 'message', role: 'agent', parts: [{ kind: null, text: answer }] }];
+      const task = {
+        kind: 'task',
+        id: 't',
+        status: { state: 'COMPLETED', message: null },
+        artifacts: null,
+        history,
+      };
       return startAgent((_request, reply) => reply.stream([task]), { card: legacyCardFor });
     },
   },

@@ -9,6 +9,8 @@ export interface Call extends EncodedRequest {
   url: URL;
   version: Version;
   operation: Operation;
+  /** For writing a request a second time. */
+  requestId?: string;
 }
 
 export interface WireCall {

@@ -2,13 +2,12 @@ import { operationTraits } from '#shared/a2a/operation';
 import { type BindingCodec, decodeHttpFrame } from './binding';
 
 export const jsonRpc: BindingCodec = {
-  write({ url, version, operation, method, params }) {
+  write({ url, version, operation, method, params, requestId = crypto.randomUUID() }) {
     if (operation.name === 'extendedCard' && version === '0.2') {
       // 0.2§7.10 has it beside the endpoint, as a plain GET.
       const beside = new URL(`${url.href.replace(/\/?$/, '/')}../agent/authenticatedExtendedCard`);
       return { method: 'GET', url: beside.href, headers: [['Accept', 'application/json']] };
     }
-    const requestId = crypto.randomUUID();
     return {
       method: 'POST',
       url: url.href,

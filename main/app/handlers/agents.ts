@@ -8,11 +8,16 @@ function toPreview(intake: Intake, { attempts, arrival, problem }: Lookup): Prev
 }
 
 export const agentHandlers: Handlers<typeof agentCalls> = {
-  'discovery.fromUrl': ({ url, cardHeaders, skipTlsVerification, jobId }, { intake, context }, { jobs }) =>
+  'discovery.fromUrl': (
+    { url, cardHeaders, skipTlsVerification, choice, jobId },
+    { intake, context },
+    { jobs },
+  ) =>
     jobs.run(jobId, async (signal) => {
       const lookup = await intake.fromUrl(url, {
         cardHeaders,
-        settings: skipTlsVerification ? { skipTlsVerification } : undefined,
+        // What was not chosen just now stays as it is saved.
+        settings: { ...(skipTlsVerification && { skipTlsVerification }), ...(choice && { choice }) },
         signal,
         onAttempt: (attempt) => jobId && context.emit({ type: 'attempt', jobId, attempt }),
       });

@@ -1,7 +1,7 @@
 import type { Delivery, ExchangeEnd, HeaderList, ResponseHead } from '../../api/traffic';
 import type { Finding, Level } from '../../finding';
 import type { ChunkFault } from '../artifacts';
-import type { AgentEvent, TaskState } from '../model';
+import type { AgentEvent, EarlierTask, TaskState } from '../model';
 import type { Operation } from '../operation';
 import type { Payload } from '../payload';
 import { type Endpoint, type Version, versions } from '../protocol';
@@ -17,6 +17,7 @@ export interface JudgedCall {
   requestId?: string | number;
   /** Whether the card has a security scheme. Absent when there is no card. */
   declaresAuth?: boolean;
+  earlier?: EarlierTask;
 }
 
 export interface WatchedCall extends JudgedCall {

@@ -1,7 +1,7 @@
 import { excerpt } from '../../format';
 import { asArray, asObject } from '../../json';
 import { type Artifact, isSettled, isTerminal } from '../model';
-import type { Operation } from '../operation';
+import { type Operation, taskIdOf } from '../operation';
 import { field } from './outline';
 import { type Fault, only10, pass, type ReplyRule, since02 } from './rule';
 
@@ -13,26 +13,25 @@ export const idsStable: ReplyRule = {
   spec: '§3.4.1–3.4.3',
   versions: since02,
   summary:
-    'Task and context ids match the request and each other. A new task does not take the id of one it refers to.',
+    'Task and context ids match the request and earlier answers. A new task does not take the id of the last one, or of one it refers to.',
   needs: 'an event has an id',
-  watch({ operation }) {
+  watch({ operation, earlier }) {
     const sent = sendOf(operation)?.message;
-    const asked = {
-      taskId: operation && 'taskId' in operation ? operation.taskId : sent?.taskId,
-      contextId: sent?.contextId,
-    };
-    const known = { ...asked };
+    const asked = { taskId: taskIdOf(operation), contextId: sent?.contextId };
+    const remembered = asked.taskId === earlier?.taskId ? earlier?.contextId : undefined;
+    const known = { ...asked, contextId: asked.contextId ?? remembered };
+    const taken = [...(sent?.referenceTaskIds ?? []), isTerminal(earlier?.state) && earlier?.taskId];
     return {
       event(event, pointer) {
         if (!event.taskId && !event.contextId) return undefined;
         const faults: Fault[] = [];
-        if (!known.taskId && event.kind === 'task' && sent?.referenceTaskIds?.includes(event.taskId ?? '')) {
+        if (!known.taskId && event.kind === 'task' && taken.includes(event.taskId ?? '')) {
           faults.push({ message: 'The new task has the id of an earlier one.', pointer: `${pointer}/id` });
         }
         for (const name of ['taskId', 'contextId'] as const) {
           known[name] ||= event[name];
           if (!event[name] || event[name] === known[name]) continue;
-          const source = asked[name] ? 'the request' : 'the first event';
+          const source = asked[name] ? 'the request' : 'an earlier event';
           faults.push({
             message: `The ${name} is not that of ${source}, ${excerpt(known[name] ?? '', 60)}.`,
             pointer: `${pointer}/${name === 'taskId' && event.kind === 'task' ? 'id' : name}`,

@@ -2,6 +2,9 @@ import { expect, it, onTestFinished, vi } from 'vitest';
 import { reportFormats } from '#shared/review';
 import { events, sendJson } from '../../support/agents';
 import { bytesOnDisk, openApp } from '../../support/app';
+import { startFakeNacos } from '../../support/nacos/fake.js';
+import { startReplica } from '../../support/nacos/services';
+import { connectTo } from '../../support/nacos/steps';
 import { startProxy } from '../../support/network';
 import { approve, clientSecret, startProvider } from '../../support/oidc';
 import { base64, createPki } from '../../support/pki';
@@ -17,7 +20,9 @@ function echoing(heard: Set<string>) {
     const login = headers.authorization?.startsWith('Basic ') ? atob(headers.authorization.slice(6)) : '';
     const query = [...new URL(path, 'http://agent.test').searchParams.values()];
     for (const value of [...Object.values<string>(headers), path, login, ...query]) heard.add(value);
-    const all = [...heard].join(' ');
+    const webhook = json?.params?.configuration?.taskPushNotificationConfig;
+    // Only the answer to the call that brought them can be searched for a webhook's secrets.
+    const all = [...heard, webhook?.token, webhook?.authentication.credentials].join(' ');
     reply.response.setHeader('x-echo', all.slice(-6000));
     if (json?.method === 'GetExtendedAgentCard') return reply.result({ name: 'Extended', description: all });
     if (json?.method === 'ListTaskPushNotificationConfigs') return reply.error(-32603, headers['x-key']);
@@ -56,12 +61,27 @@ async function readEverything(app, agentId, turns) {
     await app.call('qa.card', { cardId });
   for (const format of reportFormats) await app.call('qa.report', { agentId, format });
   for (const { id: exchangeId } of (await app.call('traffic.list', page)).items) {
-    for (const name of ['get', 'requestBody', 'command', 'transcript'])
+    for (const name of ['get', 'requestBody', 'transcript'])
       await app.call(`traffic.${name}`, { exchangeId });
-    // Some exchanges, such as a token request, cannot be edited. The refusal is searched too.
-    await app.call('traffic.draft', { exchangeId }).catch(() => {});
+    // Some exchanges, such as a token request, cannot be repeated. The refusal is searched too.
+    for (const name of ['draft', 'command'])
+      await app.call(`traffic.${name}`, { exchangeId }).catch(() => {});
     await app.call('traffic.frames', { exchangeId, ...page });
   }
+}
+
+/** Logs in to a registry, and adds an agent from it. Gives the password and the tokens. */
+async function useRegistry(app) {
+  const nacos = await startFakeNacos({ version: '3.1.0' });
+  onTestFinished(() => nacos.close());
+  const { operator, draft, check, onboard } = await connectTo(nacos, { app, as: 'reader' });
+  const replica = await startReplica();
+  await operator.register('orders', replica, { agent_url: replica.url });
+  await check();
+  await check({ password: canary('mistyped') });
+  expect((await app.ask(await onboard(), 'hello')).text).toBe(replica.answer);
+  await app.call('registries.list');
+  return [draft.password, canary('mistyped'), ...nacos.state.tokens.keys()];
 }
 
 it('lets no kind of secret reach the disk, a log, an export or the window', async () => {
@@ -78,6 +98,7 @@ it('lets no kind of secret reach the disk, a log, an export or the window', asyn
   const agent = await startSecuredAgent(security, echoing(heard), { tls: pki.mutual });
 
   const app = openApp({ openLink: approve });
+  const ofRegistry = await useRegistry(app);
   const manual = { mode: 'manual', url: proxy.url, username: 'pat', includesLoopback: true };
   const certificate = {
     files: [pki.client.cert, pki.client.key].map(base64),
@@ -126,6 +147,10 @@ it('lets no kind of secret reach the disk, a log, an export or the window', asyn
   await expect(
     app.call('variables.save', { name: 'staging', values: { key: canary('header') } }),
   ).rejects.toThrow('credential');
+  const authentication = { scheme: 'Bearer', credentials: canary('webhook') };
+  const pushConfig = { url: `${agent.url}/hook`, token: canary('push'), authentication };
+  turns.push(await app.ask(auth.agentId, 'hello', { options: { pushConfig } }));
+  expect(agent.calls().at(-1).json.params.configuration.taskPushNotificationConfig).toMatchObject(pushConfig);
   await auth.call('doctor.ofAgent');
   await readEverything(app, auth.agentId, turns);
 
@@ -135,7 +160,10 @@ it('lets no kind of secret reach the disk, a log, an export or the window', asyn
     ...accessTokens,
   ];
   expect(echoed.filter((secret) => ![...heard].join().includes(secret))).toEqual([]);
-  const unsent = [
+  const others = [
+    ...ofRegistry,
+    canary('push'),
+    canary('webhook'),
     canary('proxy'),
     canary('passphrase'),
     clientSecret,
@@ -150,7 +178,7 @@ it('lets no kind of secret reach the disk, a log, an export or the window', asyn
   const places = { whileOpen, closed: bytesOnDisk(app.home), window: JSON.stringify(app.received), written };
   for (const [place, text] of Object.entries(places)) {
     expect(
-      [...echoed, ...unsent].flatMap(formsOf).filter((form) => text.includes(form)),
+      [...echoed, ...others].flatMap(formsOf).filter((form) => text.includes(form)),
       place,
     ).toEqual([]);
   }

@@ -179,3 +179,23 @@ describe('chunks', () => {
     expect([turn.text, turn.reply.progress.length]).toEqual([answer, 1]);
   });
 });
+
+it.each([
+  ['NDJSON', 'application/x-ndjson', (frame) => frame.slice('data: '.length, -1), 'one two '],
+  ['SSE with no blank lines', 'text/event-stream', (frame) => frame.slice(0, -1), 'one '],
+  ['the same with CRLF', 'text/event-stream', (frame) => frame.replace('\n\n', '\r\n'), 'one '],
+])('shows %s while the stream is open', async (_name, type, rewrite, early) => {
+  const app = openApp();
+  const results = answerIn('one ', 'two ', 'three');
+  let finish: () => void;
+  const agent = await startAgent(async (_request, { response, frame }) => {
+    const lines = results.map((result) => rewrite(frame(result)));
+    response.writeHead(200, { 'content-type': type });
+    finish = () => response.end(lines.slice(3).join(''));
+    for (const line of lines.slice(0, 3)) await new Promise((sent) => response.write(line, sent));
+  });
+  const { id } = await app.send((await app.add(agent.url)).id, 'hi');
+  await app.turnWhen(id, ({ reply }) => reply.outputs[0]?.parts[0].text === early);
+  finish();
+  expect(await app.turnWhen(id)).toMatchObject({ phase: 'done', text: 'one two three' });
+});

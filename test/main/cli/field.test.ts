@@ -2,7 +2,7 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterEach, describe, expect, it, vi } from 'vitest';
 import { closeServers } from '../../support/agents';
-import { tempDir } from '../../support/app';
+import { openApp, tempDir } from '../../support/app';
 import { runCli, startCli } from '../../support/cli';
 import * as field from '../../support/field-agents';
 import { startProxy } from '../../support/network';
@@ -152,4 +152,15 @@ it('a task that asks for input is continued by its id', async () => {
     state: 'completed',
     text: field.answer,
   });
+});
+
+it("uses the app's authorities and proxy when asked to, and an option before either", async () => {
+  const [{ url, ca }, proxy, app] = [await field.privateAuthority(), await startProxy(), openApp()];
+  await app.call('network.trust', { name: 'ca.pem', base64: btoa(ca) });
+  await app.call('network.setProxy', { proxy: { mode: 'manual', url: proxy.url, includesLoopback: true } });
+  const run = async (...options) =>
+    (await runCli(['card', url, ...options], { env: { A2A_LOUPE_HOME: app.home } })).code;
+  expect([await run(), await run('--app-network', '--no-proxy'), proxy.asked]).toEqual([3, 0, []]);
+  expect(await run('--app-network')).toBe(0);
+  expect(proxy.asked).not.toEqual([]);
 });

@@ -7,6 +7,7 @@ import { cardFor, closedPort, legacyCardFor, sendJson, startAgent, startServer }
 import { openApp } from '../../support/app';
 import { runCli } from '../../support/cli';
 import { answer, behave, misdirected, privateAuthority, token } from '../../support/field-agents';
+import { base64, createPki } from '../../support/pki';
 
 const hasIpv6 = Object.values(networkInterfaces())
   .flat()
@@ -76,6 +77,39 @@ describe('the doctor', () => {
     expect(withToken.map(({ path }) => path)).toEqual([`/pub/int/?key=${token}`]);
     const methods = new Set(requests.map(({ method, json }) => json?.method ?? method));
     expect([...methods].sort()).toEqual(['GET', 'GetTask', 'tasks/get']);
+  });
+
+  it("presents the machine's client certificate to the agent's own path alone", async () => {
+    const pki = createPki();
+    const presented = new Set();
+    const { url, requests } = await startAgent(
+      ({ path }, { response }) => {
+        if (response.socket.authorized) presented.add(path);
+        response.writeHead(404).end();
+      },
+      { tls: { ...pki.mutual, rejectUnauthorized: false } },
+    );
+    const app = openApp();
+    await app.call('network.trust', { name: 'ca.pem', base64: base64(pki.ca) });
+    const files = [pki.client.cert, pki.client.key].map(base64);
+    await app.call('network.addClientCertificate', { address: url, files });
+    expect(causeOf(await examine(url, app)).name).toBe('path');
+    expect(requests.map(({ path }) => path)).toContain('/a2a');
+    expect([...presented]).toEqual(['/rpc']);
+  });
+
+  it('goes past the card of an agent that is not saved, and saves nothing', async () => {
+    const app = openApp();
+    const { url } = await misdirected['sits behind a gateway that routes another path'].start();
+    const [{ endpoint }] = causeOf(await app.call('doctor.ofAddress', { url })).remedies;
+    const choice = { endpoint, manual: true };
+    expect(outcomes(await app.call('doctor.ofAddress', { url, choice }))).toMatch(/auth pass$/);
+    expect((await app.call('agents.list', { offset: 0, limit: 1 })).total).toBe(0);
+    expect((await app.ask((await app.add(url, { choice })).id, 'hi')).text).toBe(answer);
+
+    const guarded = await startAgent((_request, { response }) => response.writeHead(401).end());
+    const { steps } = await app.call('doctor.ofAddress', { url: guarded.url });
+    expect(steps.at(-1)).toMatchObject({ outcome: 'skipped', message: expect.stringContaining('Auth tab') });
   });
 
   it('stops at auth on a 401, and claims nothing of what lies behind it', async () => {

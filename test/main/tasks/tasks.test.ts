@@ -1,6 +1,9 @@
+import { once } from 'node:events';
+import { request } from 'node:http';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { isUnconfirmed } from '#shared/a2a/reply';
+import { limits } from '#shared/limits';
 import { answerIn, cardFor, events, legacyCardFor, startAgent } from '../../support/agents';
 import { bytesOnDisk, openApp, tempDir } from '../../support/app';
 import { runCli, startCli } from '../../support/cli';
@@ -229,6 +232,20 @@ describe('the push receiver', () => {
     expect([verdict, await app.call('traffic.requestBody', { exchangeId })]).toEqual(['refused', null]);
   });
 
+  it('refuses a delivery past the size limit before reading it, and takes the next', async () => {
+    const { app, agent, agentId } = await setUp(accepting());
+    const draft = { parts: [{ kind: 'text', text: 'hi' }] };
+    await app.call('chat.send', { agentId, draft, options: {}, follow: 'push' });
+    const { url, token, post } = await webhookOf(agent);
+    const headers = { authorization: `Bearer ${token}`, 'content-length': limits.frameBytes + 1 };
+    const large = request(url, { method: 'POST', headers }).on('error', () => {});
+    large.flushHeaders();
+    const [{ statusCode }] = await once(large, 'response');
+    large.destroy();
+    expect([statusCode, await post(events.chunk('ha '))]).toEqual([413, 200]);
+    expect((await app.call('receiver.deliveries', page)).items[1].summary).toContain('128 MiB');
+  });
+
   it('gives agents the public URL, and names what is wrong with an address', async () => {
     const app = openApp();
     await expect(app.call('receiver.start', { address: '0.0.0.0:0' })).rejects.toThrow(/No agent can call/);
@@ -241,6 +258,36 @@ describe('the push receiver', () => {
       url: 'https://hooks.example.com/a2a',
     });
   });
+});
+
+it('sets and gets a push config on 0.1, which cannot list or delete one', async () => {
+  let stored: object;
+  const keep = (reply, params) => {
+    stored = params;
+    reply.result(params);
+  };
+  const { app, agentId } = await setUp(
+    { 'tasks/pushNotification/set': [keep], 'tasks/pushNotification/get': [(reply) => reply.result(stored)] },
+    { card: (url) => legacyCardFor(`${url}/rpc`, { protocolVersion: '0.1.0' }) },
+  );
+  const task = { agentId, taskId: 'old' };
+  const config = { url: 'http://127.0.0.1/hook', token: 'my-own-push-token' };
+  await app.call('push.create', { ...task, config });
+  expect(stored).toEqual({ id: 'old', pushNotificationConfig: config });
+  expect((await app.call('push.get', { ...task, configId: task.taskId })).config).toEqual({
+    ...config,
+    token: '********',
+  });
+  await expect(app.call('push.list', task)).rejects.toThrow('no way to list push configs');
+  await expect(app.call('push.delete', { ...task, configId: 'a' })).rejects.toThrow('no way to delete');
+  expect(bytesOnDisk(app.home)).not.toContain(config.token);
+});
+
+it('lists the tasks of an agent that wraps each of them', async () => {
+  const { app, agentId } = await setUp({ ListTasks: [{ tasks: [events.task('working')] }] });
+  expect((await app.call('tasks.list', { agentId, filter: {} })).tasks).toMatchObject([
+    { taskId: 'task-1', status: { state: 'working' } },
+  ]);
 });
 
 describe('on each interface of the demo', () => {
@@ -278,6 +325,14 @@ describe('on each interface of the demo', () => {
     await app.call('push.delete', { ...task, configId: 'mine' });
     expect((await app.call('push.list', task)).configs).toEqual([]);
     expect(bytesOnDisk(app.home) + JSON.stringify(app.received)).not.toContain(config.token);
+
+    const pushConfig = { ...config, token: 'Zq~7!' };
+    const short = await app.ask(agentId, 'Hello', { options: { pushConfig } });
+    const { json } = await app.call('traffic.requestBody', { exchangeId: short.exchangeIds[0] });
+    expect([json.includes('"token":"********"'), json.includes('Hello')]).toEqual([true, true]);
+    const { configs } = await app.call('push.list', { agentId, taskId: short.reply.taskId });
+    expect(configs).toEqual([masked]);
+    expect(bytesOnDisk(app.home) + JSON.stringify(app.received)).not.toContain(pushConfig.token);
 
     expect((await app.call('tasks.cancel', task)).task.status.state).toBe('canceled');
     expect((await app.turnWhen(working.id)).reply.state).toBe('canceled');

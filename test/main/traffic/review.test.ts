@@ -138,3 +138,48 @@ test('a push delivery is judged by its body, with a pointer into the request', a
     { rule: 'push-payload', pointer: '/statusUpdate/taskId' },
   ]);
 });
+
+test.each([
+  ['a finished task starts again', 'completed', { taskId: 'task-1' }, {}, 'terminal-final'],
+  ['a new task has the id of the last', 'completed', {}, {}, 'ids-stable'],
+  [
+    'a task moves to another context',
+    'input-required',
+    { contextId: '' },
+    { contextId: 'other' },
+    'ids-stable',
+  ],
+  ['a waiting task goes on', 'input-required', {}, {}, undefined],
+  ['a new task has a new id', 'completed', {}, { id: 'task-2' }, undefined],
+])(
+  'the message and its frame are judged by the turn before, when %s',
+  async (_name, first, draft, fields, rule) => {
+    const app = openApp();
+    const answers = [
+      [events.task(first)],
+      [events.task('working', fields), events.task('completed', fields)],
+    ];
+    const agent = await startAgent((_request, reply) => reply.stream(answers.shift()));
+    const { id: agentId } = await app.add(agent.url);
+    const { conversationId } = await app.ask(agentId, 'Hi');
+    const turn = await app.ask(agentId, 'More', { conversationId, ...draft });
+    expect(turn.findings.map((each) => each.rule)).toEqual(rule ? [rule] : []);
+    expect((await judged(app, turn.exchangeIds[0])).findings).toEqual(turn.findings);
+  },
+);
+
+test('a rejoined turn keeps the findings of its stream, and the snapshot is held to what that said', async () => {
+  const app = openApp();
+  const agent = await startAgent(({ json }, reply) =>
+    json.method === 'GetTask'
+      ? reply.result(events.task('completed', { contextId: 'other' }).task)
+      : reply.stream([events.task('working')]),
+  );
+  const turn = await app.ask((await app.add(agent.url)).id, 'Hi');
+  const [stream, snapshot] = turn.exchangeIds;
+  expect(turn.findings).toMatchObject([
+    { rule: 'stream-cut-short', exchangeId: stream },
+    { rule: 'ids-stable', exchangeId: snapshot },
+  ]);
+  expect((await judged(app, snapshot)).findings).toEqual(turn.findings.slice(1));
+});

@@ -101,6 +101,10 @@ describe.skipIf(process.platform === 'win32')('a copied command, run in a POSIX 
       expect.stringMatching(/^[\w.]+:\d+$/),
       'lf.a2a.v1.A2AService/SendStreamingMessage',
     ]);
+    expect(args).not.toContain('-proto=a2a.proto');
+    expect(
+      await runCopied(app, exchangeId, { A2A_PROTO_DIR: 'my protos' }, 'grpcurl() { printf "%s|" "$@"; }\n'),
+    ).toContain('|-import-path=my protos|-proto=a2a.proto|');
   });
 });
 
@@ -130,6 +134,55 @@ describe('a resend', () => {
     await resend(app, id);
     expect(other.requests).toHaveLength(2);
     expect(JSON.stringify(other.requests)).not.toContain(secret);
+  });
+
+  test('of a card fetch has the card headers, and not the credentials for calls', async () => {
+    const { app, agent, agentId } = await sentWithKey();
+    await app.add(agent.url, { cardHeaders: { 'X-Card': 'for-the-card-only' } });
+    const { cardExchangeId } = await app.call('agents.get', { agentId });
+    const { response } = await resend(app, cardExchangeId);
+    const { method, headers } = agent.requests.at(-1);
+    expect([response.status, method, headers['x-card'], headers['x-key']]).toEqual([
+      200,
+      'GET',
+      'for-the-card-only',
+      undefined,
+    ]);
+    expect(bytesOnDisk(app.home)).not.toContain('for-the-card-only');
+  });
+
+  test("records no webhook's token, typed into the request or listed in the answer", async () => {
+    const { app, exchangeId } = await sentToDemo('jsonrpc', '1.0');
+    const { agentId } = (await app.call('traffic.get', { exchangeId })).purpose;
+    const { taskId } = (
+      await app.ask(agentId, 'Work for 60 seconds', { options: { returnImmediately: true } })
+    ).reply;
+    const { url } = await app.call('receiver.start');
+    const calling = (method, params) => () => ({
+      body: JSON.stringify({ jsonrpc: '2.0', id: 1, method, params }),
+    });
+    await resend(
+      app,
+      exchangeId,
+      calling('CreateTaskPushNotificationConfig', { taskId, url, token: secret }),
+    );
+    const { id } = await resend(app, exchangeId, calling('ListTaskPushNotificationConfigs', { taskId }));
+    expect((await app.call('push.list', { agentId, taskId })).configs).toHaveLength(1);
+    expect(bytesOnDisk(app.home)).not.toContain(secret);
+    await expect(app.call('traffic.draft', { exchangeId: id })).rejects.toThrow('was not recorded');
+  });
+
+  test('of a list of push configs is kept out of the record as the original was, and neither is blamed for the mask', async () => {
+    const { app, exchangeId } = await sentToDemo('http+json', '1.0');
+    const { agentId } = (await app.call('traffic.get', { exchangeId })).purpose;
+    const { taskId } = (
+      await app.ask(agentId, 'Work for 60 seconds', { options: { returnImmediately: true } })
+    ).reply;
+    const { url } = await app.call('receiver.start');
+    await app.call('push.create', { agentId, taskId, config: { url, token: secret } });
+    const listed = await app.call('push.list', { agentId, taskId });
+    expect(await resend(app, listed.exchangeId)).toMatchObject({ response: { status: 200 }, findings: [] });
+    expect(bytesOnDisk(app.home)).not.toContain(secret);
   });
 
   test('leaves out a deleted credential, and keeps a typed one off the disk', async () => {
