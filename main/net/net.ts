@@ -30,6 +30,12 @@ function locationOf({ status = 0, headers }: ResponseHead): string | undefined {
   return redirectStatuses.includes(status) ? headerValue(headers, 'location') : undefined;
 }
 
+/** Such as a login, or a message with the token of a webhook. */
+function hasSecretBody({ confidential, body, shownBody, secrets }: NetRequest): boolean {
+  if (confidential || shownBody) return true;
+  return body !== undefined && !new Redactor(secrets).bytes(body).equals(body);
+}
+
 /** Why this redirect is not followed, if it is not. The method and the body always stay as they are. */
 function refusal(
   request: NetRequest,
@@ -40,7 +46,7 @@ function refusal(
   if (count >= limits.redirects) return `That is more than the limit of ${limits.redirects} redirects.`;
   if (!target || !isWebUrl(target.href)) return 'That is not an http or https address.';
   const from = new URL(request.url);
-  if (request.confidential && target.origin !== from.origin)
+  if (target.origin !== from.origin && hasSecretBody(request))
     return 'Credentials do not follow it to another origin.';
   if (request.kind !== 'write') return undefined;
   if (status === 303) return 'A 303 means that the request was taken, so it is not sent again.';

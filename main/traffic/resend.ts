@@ -4,7 +4,7 @@ import { sensitiveValues } from '#main/auth/vault';
 import { mask, Redactor } from '#main/net/redactor';
 import { NetFailure, type NetRequest } from '#main/net/request';
 import type { Services } from '#main/services';
-import type { Exchange, HeaderList, RequestDraft } from '#shared/api/traffic';
+import type { Exchange, HeaderList, RequestDraft, RequestHead } from '#shared/api/traffic';
 import { headerValue } from '#shared/headers';
 import { limits } from '#shared/limits';
 import { fail } from '#shared/problem';
@@ -42,7 +42,11 @@ async function accessFor(
 }
 
 /** Fills each placeholder that the user left in. One that they deleted is not sent. */
-function withCredentials({ url, headers }: EditedRequest, access: Access, home: string) {
+function withCredentials({ url, headers }: EditedRequest, access: Access, original: RequestHead) {
+  const { origin: home, searchParams } = new URL(original.url);
+  // A card chooses its own names, so whatever takes the place of a mask is a secret too.
+  const isSecret = (name: string, before: HeaderList) =>
+    looksSecret.test(name) || masked.test(headerValue(before, name) ?? '');
   const isHome = url.origin === home;
   const held = isHome && access.credentials?.origin === home ? access.credentials : undefined;
   const restore = (name: string, list: HeaderList = []): HeaderList[number] => {
@@ -65,15 +69,19 @@ function withCredentials({ url, headers }: EditedRequest, access: Access, home: 
         value === mask && (address.searchParams.get(name) === mask || headerValue(held?.query ?? [], name)),
     )
     .map(([name]) => restore(name, held?.query));
-  const typed = headers.filter(([name, value]) => value !== mask && looksSecret.test(name));
+  const typedQuery = [...url.searchParams].filter(
+    ([name, value]) => !masked.test(value) && masked.test(searchParams.get(name) ?? ''),
+  );
+  for (const [name] of typedQuery) address.searchParams.set(name, mask);
+  const typed = headers.filter(([name, value]) => value !== mask && isSecret(name, original.headers));
   const restored = headers
     .filter(([, value]) => value === mask)
     .map(([name]) => restore(name, held?.headers));
   return {
     url: address.href,
-    headers: headers.filter(([name, value]) => value !== mask && !looksSecret.test(name)),
-    credentials: { origin: url.origin, headers: [...typed, ...restored], query },
-    secrets: [...(access.secrets ?? []), ...sensitiveValues(Object.fromEntries(typed))],
+    headers: headers.filter(([name, value]) => value !== mask && !isSecret(name, original.headers)),
+    credentials: { origin: url.origin, headers: [...typed, ...restored], query: [...query, ...typedQuery] },
+    secrets: [...(access.secrets ?? []), ...sensitiveValues(Object.fromEntries([...typed, ...typedQuery]))],
     network: { ...access.network, skipTlsVerification: isHome && access.network?.skipTlsVerification },
   };
 }
@@ -101,7 +109,7 @@ export async function resend(
   const edited = await readDraft(draft, original);
   const access = await accessFor(services, original, masked.test(draft.url + draft.headers));
   const { agentId, protocol, delivery } = original.purpose;
-  const filled = withCredentials(edited, access, new URL(original.request.url).origin);
+  const filled = withCredentials(edited, access, original.request);
   const request: NetRequest = {
     ...filled,
     secrets: [...filled.secrets, ...webhookSecrets(draft)],

@@ -107,3 +107,18 @@ it('does not let a workspace turn TLS verification off for saved secrets', async
   await edited.call('auth.allowUnverified', { agentId, allowed: true });
   expect((await edited.ask(agentId, 'hello')).text).toBe('Done.');
 });
+
+it.each(['a-long-push-token', 'short'])(
+  'keeps the push token %s from following a redirect to another origin',
+  async (token) => {
+    const app = openApp();
+    const other = await startSecuredAgent({});
+    const agent = await startSecuredAgent({}, (_request, { response }) =>
+      response.writeHead(307, { location: `${other.url}/rpc` }).end(),
+    );
+    const { id } = await app.add(agent.url);
+    const turn = await app.ask(id, 'hi', { options: { pushConfig: { url: `${agent.url}/hook`, token } } });
+    expect([turn.phase, turn.problem.code, other.requests]).toEqual(['failed', 'redirect', []]);
+    expect((await app.ask(id, 'hi')).text).toBe('Done.');
+  },
+);

@@ -15,10 +15,10 @@ const secret = 'token-that-must-not-show';
 const awkward = `It's "quoted", $(touch pwned) \`touch pwned\` $HOME \\n!\nsecond line 世界`;
 
 /** An agent that wants a key, and one message that has been sent to it. */
-async function sentWithKey(location = 'header') {
+async function sentWithKey(location = 'header', name = 'X-Key') {
   const app = openApp();
   const security = {
-    securitySchemes: { key: { apiKeySecurityScheme: { location, name: 'X-Key' } } },
+    securitySchemes: { key: { apiKeySecurityScheme: { location, name } } },
     securityRequirements: [{ schemes: { key: {} } }],
   };
   const agent = await startAgent((_request, reply) => reply.stream(answerIn('Hi')), {
@@ -184,6 +184,18 @@ describe('a resend', () => {
     expect(await resend(app, listed.exchangeId)).toMatchObject({ response: { status: 200 }, findings: [] });
     expect(bytesOnDisk(app.home)).not.toContain(secret);
   });
+
+  test.each(['header', 'query'])(
+    'keeps off the disk a key typed over the mask of an oddly named %s',
+    async (location) => {
+      const { app, agent, exchangeId } = await sentWithKey(location, 'badge');
+      const typed = (text) => text.replace(/\*{8}/, 'typed-by-the-user');
+      await resend(app, exchangeId, ({ url, headers }) => ({ url: typed(url), headers: typed(headers) }));
+      const { headers, path } = agent.calls()[1];
+      expect(headers.badge ?? path).toContain('typed-by-the-user');
+      expect(bytesOnDisk(app.home)).not.toContain('typed-by-the-user');
+    },
+  );
 
   test('leaves out a deleted credential, and keeps a typed one off the disk', async () => {
     const { app, agent, exchangeId } = await sentWithKey();
