@@ -90,7 +90,7 @@ export function newTraceId(): string {
 }
 
 /** W3C Trace Context, so that the call can be found in the agent's logs. */
-function traceparent(traceId = newTraceId()): string {
+export function traceparent(traceId = newTraceId()): string {
   return `00-${traceId}-${randomBytes(8).toString('hex')}-01`;
 }
 
