@@ -11,6 +11,7 @@ const causes: Record<string, string> = {
   EPERM: 'permission is denied',
   EROFS: 'the disk is read-only',
   ENOSPC: 'the disk is full',
+  EDQUOT: 'the disk quota is used up',
 };
 
 /** Runs file operations, and names the cause when one fails. `action` completes "Cannot …". */

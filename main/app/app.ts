@@ -1,5 +1,6 @@
 import { systemKeychain } from '#main/auth/keychain';
 import { type AppEvent, type CallInput, type CallName, calls, type Result } from '#shared/api/index';
+import { checkDepth } from '#shared/json-limits';
 import { fail, toProblem } from '#shared/problem';
 import { handlers } from './handlers';
 import type { Handler } from './handlers/handlers';
@@ -22,6 +23,7 @@ async function dispatch<Name extends CallName>(
   name: Name,
   input: unknown,
 ): Promise<unknown> {
+  checkDepth('That is', input);
   const checked = calls[name].input.safeParse(input);
   if (!checked.success) {
     const faults = checked.error.issues.map(

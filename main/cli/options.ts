@@ -1,5 +1,6 @@
 import { InvalidArgumentError } from 'commander';
 import { isObject, type JsonObject } from '#shared/json';
+import { checkDepth } from '#shared/json-limits';
 
 /** Parsers for the values of options. */
 
@@ -38,11 +39,14 @@ export function oneOf<Choice extends string>(
 }
 
 export function json(text: string): unknown {
+  let value: unknown;
   try {
-    return JSON.parse(text);
+    value = JSON.parse(text);
   } catch (error) {
     throw new InvalidArgumentError(`It is not JSON: ${error instanceof Error ? error.message : error}.`);
   }
+  checkDepth('An option holds', value);
+  return value;
 }
 
 export function jsonObject(text: string): JsonObject {

@@ -5,6 +5,7 @@ import type { Impact } from '#shared/card/diff/change';
 import type { Finding } from '#shared/finding';
 import { fail, type Problem } from '#shared/problem';
 import { type Database, fromJson, toBuffer, toJson } from './database';
+import { endpointShape, findingsShape, problemShape, readStored } from './stored-json';
 
 /** Says that the keychain should hold values of these names, for use with this origin. */
 export interface SecretSlot {
@@ -70,7 +71,7 @@ export function toRecord(row: AgentRow): AgentRecord {
   return {
     id: row.id,
     name: row.name,
-    source: JSON.parse(row.source),
+    source: readStored(row.source, { kind: '', 'url?': '', 'name?': '' }),
     version: row.version ?? undefined,
     reachability: row.reachability,
     refreshedAt: row.refreshed_at,
@@ -79,9 +80,9 @@ export function toRecord(row: AgentRow): AgentRecord {
     cardId: row.card_id ?? undefined,
     approvedCardId: row.approved_card_id ?? undefined,
     drift: row.drift ?? undefined,
-    settings: JSON.parse(row.settings),
-    secretSlots: JSON.parse(row.secret_slots),
-    refreshProblem: fromJson(row.refresh_problem),
+    settings: readStored(row.settings, { 'choice?': { endpoint: endpointShape } }),
+    secretSlots: readStored(row.secret_slots, [{ slot: '', origin: '', names: [''] }]),
+    refreshProblem: fromJson(row.refresh_problem, problemShape),
   };
 }
 
@@ -185,7 +186,12 @@ export class AgentStore {
       id,
     );
     if (!row) fail('not-found', 'That version of the card is no longer in this workspace.');
-    return { id, bytes: toBuffer(row.bytes), firstSeenAt: row.first_seen_at, fetch: fromJson(row.fetch) };
+    return {
+      id,
+      bytes: toBuffer(row.bytes),
+      firstSeenAt: row.first_seen_at,
+      fetch: fromJson(row.fetch, { url: '', findings: findingsShape }),
+    };
   }
 
   rename(id: string, name: string | undefined): void {

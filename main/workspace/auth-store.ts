@@ -13,7 +13,7 @@ export class AuthStore {
       'SELECT requirement, for_card FROM auth_choices WHERE agent_id = ?',
       agentId,
     );
-    return { requirement: fromJson(row?.requirement ?? null), forCard: row?.for_card === 1 };
+    return { requirement: fromJson(row?.requirement ?? null, ['']), forCard: row?.for_card === 1 };
   }
 
   set(agentId: string, changes: Partial<AuthChoice>): void {

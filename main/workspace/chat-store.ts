@@ -5,6 +5,7 @@ import type { Page } from '#shared/api/contract';
 import { fail } from '#shared/problem';
 import { type Database, fromJson, toJson } from './database';
 import { hasGone, thisProcess } from './owner';
+import { endpointShape, findingsShape, problemShape, readStored } from './stored-json';
 
 interface TurnRow {
   id: number;
@@ -25,17 +26,22 @@ export interface Position {
   state?: TaskState;
 }
 
+const parts = [{ kind: '', 'text?': '' }];
+const output = { parts, from: {} };
+const replyShape = { timeline: [{ state: '' }], outputs: [output], progress: [output], 'closing?': output };
+const progressShape = { phase: '', findings: findingsShape, exchangeIds: [0], 'problem?': problemShape };
+
 function toTurn(row: TurnRow): Turn {
   return {
     id: row.id,
     conversationId: row.conversation_id,
     agentId: row.agent_id,
     startedAt: row.started_at,
-    endpoint: JSON.parse(row.endpoint),
-    options: JSON.parse(row.options),
-    message: JSON.parse(row.message),
-    reply: fromJson(row.reply) ?? emptyReply,
-    ...(JSON.parse(row.progress) as TurnProgress),
+    endpoint: readStored(row.endpoint, endpointShape),
+    options: readStored(row.options, {}),
+    message: readStored(row.message, { parts }),
+    reply: fromJson(row.reply, replyShape) ?? emptyReply,
+    ...readStored<TurnProgress>(row.progress, progressShape),
   };
 }
 

@@ -1,5 +1,7 @@
 import { DatabaseSync, type DatabaseSyncInstance, type StatementSyncInstance } from '@photostructure/sqlite';
 import { Failure } from '#shared/problem';
+import type { WorkingCopy } from './read-only';
+import { readStored, type Shape } from './stored-json';
 
 type Value = string | number | Uint8Array | null | undefined;
 
@@ -10,7 +12,11 @@ const causes: [RegExp, cause: string, hint: string][] = [
     'Free some space, then try again.',
   ],
   [/readonly/, 'is read-only', 'Save a copy of it, and work in that.'],
-  [/malformed|not a database|corrupt/, 'is damaged', 'Open a backup or another copy of it.'],
+  [
+    /malformed|not a database|corrupt|unsupported file format|invalid fts5|vtable constructor|too large to be represented/,
+    'is damaged',
+    'Open a backup or another copy of it.',
+  ],
   [/locked|busy/, 'is locked by another program', 'Close that program, then try again.'],
   [/unable to open/, 'cannot be opened', 'Check that you may read and write the file and its folder.'],
   [/FOREIGN KEY/, 'no longer holds what this belongs to', 'It was removed in the meantime.'],
@@ -26,8 +32,27 @@ export class Database {
   private readonly connection: DatabaseSyncInstance;
   private readonly statements = new Map<string, StatementSyncInstance>();
 
-  constructor(readonly path: string) {
-    this.connection = this.explained(() => new DatabaseSync(path, { timeout: 5000 }));
+  /** With a `copy`, that is what is opened, and the file at `path` is never touched. */
+  constructor(
+    readonly path: string,
+    private readonly copy?: WorkingCopy,
+  ) {
+    this.connection = this.explained(() => new DatabaseSync(copy?.path ?? path, { timeout: 5000 }));
+  }
+
+  get isReadOnly(): boolean {
+    return this.copy !== undefined;
+  }
+
+  /** Writes what can be worked out again, such as an index. A read-only workspace takes nothing else. */
+  derive<Result>(work: () => Result): Result {
+    if (!this.isReadOnly) return work();
+    this.exec('PRAGMA query_only = OFF');
+    try {
+      return work();
+    } finally {
+      this.exec('PRAGMA query_only = ON');
+    }
   }
 
   exec(sql: string): void {
@@ -66,6 +91,7 @@ export class Database {
 
   close(): void {
     this.connection.close();
+    this.copy?.discard();
   }
 
   private prepare(sql: string): StatementSyncInstance {
@@ -90,8 +116,8 @@ export function toJson(value: unknown): string | undefined {
   return value === undefined ? undefined : JSON.stringify(value);
 }
 
-export function fromJson<Value>(text: string | null): Value | undefined {
-  return text === null ? undefined : JSON.parse(text);
+export function fromJson<Value>(text: string | null, shape?: Shape): Value | undefined {
+  return text === null ? undefined : readStored(text, shape);
 }
 
 export function toBuffer(bytes: Uint8Array): Buffer {

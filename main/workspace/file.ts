@@ -1,8 +1,21 @@
-import { closeSync, existsSync, fstatSync, openSync, readSync, rmSync, writeFileSync } from 'node:fs';
+import {
+  closeSync,
+  existsSync,
+  fstatSync,
+  linkSync,
+  openSync,
+  readSync,
+  renameSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from 'node:fs';
 import { withFile } from '#main/files';
-import { fail } from '#shared/problem';
+import { Failure, fail } from '#shared/problem';
 import { Database } from './database';
 import { currentFormat, migrations } from './migrations';
+import { isReadOnly, workingCopyOf } from './read-only';
+import { checkSchema } from './schema';
 
 /** "A2AL", in the header field where SQLite lets a program mark its files. */
 const applicationId = 0x4132414c;
@@ -50,7 +63,7 @@ function checkHeader(path: string): void {
     fail('workspace', `${path} is another program's database.`, hint);
   refuseNewer(path, header.readUInt32BE(60));
   // During a checkpoint the file is short for a moment, and the log holds the rest.
-  if (size < header.readUInt16BE(16) * header.readUInt32BE(28) && !existsSync(`${path}-wal`)) {
+  if (!existsSync(`${path}-wal`) && statSync(path).size < header.readUInt16BE(16) * header.readUInt32BE(28)) {
     fail('workspace', `${path} is damaged: its end is missing.`, `Copy it again, or open a backup. ${hint}`);
   }
 }
@@ -65,43 +78,86 @@ function migrate(database: Database): void {
   });
 }
 
-/** Never overwrites. The file is private to its owner, and is removed again if it cannot be filled. */
-export function createFile(path: string, fill: () => void): void {
-  withFile('create', path, () => writeFileSync(path, '', { flag: 'wx', mode: 0o600 }));
+/** Gives the draft its name, unless that is taken. */
+function publish(draft: string, path: string): void {
   try {
-    fill();
-  } catch (error) {
-    rmSync(path, { force: true });
-    throw error;
+    linkSync(draft, path);
+  } catch {
+    // Some file systems have no links. There the name is claimed first, which fails too if it is taken.
+    writeFileSync(path, '', { flag: 'wx' });
+    renameSync(draft, path);
   }
 }
 
+/** Never overwrites. The file is private to its owner, and appears whole or not at all. */
+function createFile(path: string, fill: (draft: string) => void): void {
+  const draft = `${path}-draft-${process.pid}`;
+  withFile('create', path, () => {
+    writeFileSync(draft, '', { mode: 0o600 });
+    try {
+      fill(draft);
+      publish(draft, path);
+    } catch (error) {
+      if (!(error instanceof Failure)) throw error;
+      // SQLite's failure names the draft, or the workspace that is being copied.
+      const { message, hint } = error.problem;
+      fail(
+        'workspace',
+        `Cannot create ${path}. ${message.replace(/^The workspace .* (?=could not be written)/, 'It ')}`,
+        hint,
+      );
+    } finally {
+      rmSync(draft, { force: true });
+    }
+  });
+}
+
 export function createWorkspaceFile(path: string): void {
-  createFile(path, () => {
-    const database = new Database(path);
+  createFile(path, (draft) => {
+    const database = new Database(draft);
     try {
       // Larger pages suit the traffic, and freed ones go back to the disk on pruning.
       database.exec('PRAGMA page_size = 16384; PRAGMA auto_vacuum = INCREMENTAL');
       migrate(database);
+      // Now, since two processes that both made this change on opening would lock each other out.
+      database.exec('PRAGMA journal_mode = WAL');
     } finally {
       database.close();
     }
   });
 }
 
+/** Another process may be doing the same, and then its file serves both. */
+export function ensureWorkspaceFile(path: string): void {
+  try {
+    if (!existsSync(path)) createWorkspaceFile(path);
+  } catch (error) {
+    if (!existsSync(path)) throw error;
+  }
+}
+
+export function copyWorkspaceFile(database: Database, path: string): void {
+  createFile(path, (draft) => database.derive(() => database.run('VACUUM INTO ?', draft)));
+}
+
 export function openWorkspaceFile(path: string): Database {
   checkHeader(path);
-  const database = new Database(path);
+  const database = new Database(path, isReadOnly(path) ? workingCopyOf(path) : undefined);
+  const model = openScratchDatabase();
   try {
     // A workspace is a stranger's input too: its triggers and views get no powers of their own.
     database.exec('PRAGMA trusted_schema = OFF');
     migrate(database);
+    checkSchema(database, model);
     // With a write-ahead log, a killed process loses nothing that it wrote, and two can share the file.
     database.exec('PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL');
+    if (database.isReadOnly) database.exec('PRAGMA query_only = ON');
     return database;
   } catch (error) {
     database.close();
     throw error;
+  } finally {
+    model.close();
   }
 }
 

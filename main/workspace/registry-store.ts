@@ -4,6 +4,7 @@ import type { Connection, ConnectionSettings, Entry, EntryFilter } from '#shared
 import { fail, type Problem } from '#shared/problem';
 import type { CardFetch } from './agent-store';
 import { type Database, fromJson, toBuffer, toJson } from './database';
+import { endpointShape, findingsShape, problemShape, readStored } from './stored-json';
 
 /** An entry, with what it takes to add it as an agent. */
 export interface Scanned {
@@ -36,7 +37,10 @@ interface EntryRow {
 const entryColumns = 'entry, (SELECT id FROM agents WHERE location = registry_entries.key) AS agent_id';
 
 function toEntry(row: EntryRow): Entry {
-  return { ...JSON.parse(row.entry), agentId: row.agent_id ?? undefined };
+  return {
+    ...readStored<Entry>(row.entry, { key: '', name: '', findings: findingsShape }),
+    agentId: row.agent_id ?? undefined,
+  };
 }
 
 function conditionOf(filter: EntryFilter): { where: string; values: string[] } {
@@ -62,11 +66,11 @@ export class RegistryStore {
 
   connections(): Connection[] {
     return this.db.all<ConnectionRow>('SELECT * FROM registries ORDER BY rowid').map((row) => ({
-      ...(JSON.parse(row.settings) as ConnectionSettings),
+      ...readStored<ConnectionSettings>(row.settings, { name: '' }),
       id: row.id,
       enabled: row.enabled === 1,
       lastScanAt: row.last_scan_at ?? undefined,
-      scanProblems: JSON.parse(row.scan_problems),
+      scanProblems: readStored(row.scan_problems, [problemShape]),
     }));
   }
 
@@ -180,6 +184,8 @@ export class RegistryStore {
   private turnEndpoints(agentId: string, condition: string, ...values: string[]): Endpoint[] {
     const sql = `SELECT endpoint FROM turns JOIN conversations ON conversations.id = conversation_id
       WHERE agent_id = ? AND ${condition}`;
-    return this.db.all<{ endpoint: string }>(sql, agentId, ...values).map((row) => JSON.parse(row.endpoint));
+    return this.db
+      .all<{ endpoint: string }>(sql, agentId, ...values)
+      .map((row) => readStored(row.endpoint, endpointShape));
   }
 }

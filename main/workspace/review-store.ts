@@ -4,6 +4,7 @@ import type { Impact } from '#shared/card/diff/change';
 import type { Verification } from '#shared/card/signature';
 import type { Waiver } from '#shared/review';
 import { type Database, fromJson, toJson } from './database';
+import { findingsShape } from './stored-json';
 
 /** What the fleet shows of an agent's card, kept so that no card is read to sort or filter. */
 export interface Standing {
@@ -82,7 +83,7 @@ export class ReviewStore {
 
   verification(cardId: number | undefined): Verification | undefined {
     const row = this.db.get<{ result: string }>('SELECT result FROM verifications WHERE card_id = ?', cardId);
-    return fromJson(row?.result ?? null);
+    return fromJson(row?.result ?? null, { findings: findingsShape });
   }
 
   setVerification(cardId: number, result: Verification): void {

@@ -41,7 +41,7 @@ export class SearchIndex {
   }
 
   search(query: string): SearchHit[] {
-    this.indexNewTurns();
+    this.db.derive(() => this.indexNewTurns());
     const find = (kind: SearchHit['kind'], table: string, columns: string, joins: string): SearchHit[] => {
       const [where, value] = matching(table, query);
       const sql = `SELECT text, ${columns} FROM ${table} ${joins} WHERE ${where} ORDER BY ${table}.rowid DESC LIMIT ?`;

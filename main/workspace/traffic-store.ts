@@ -4,6 +4,7 @@ import type { Burst, Exchange, ExchangeEnd, Purpose, RequestHead, TrafficFilter 
 import { fail, type Problem } from '#shared/problem';
 import { type Database, fromJson, toBuffer, toJson } from './database';
 import { hasGone, thisProcess } from './owner';
+import { findingsShape, problemShape, readStored } from './stored-json';
 
 export interface Batch {
   firstFrame: number;
@@ -31,24 +32,26 @@ interface Row {
 const withTotals = `SELECT exchanges.*, total_frames, total_bytes FROM exchanges LEFT JOIN batches ON batches.id =
   (SELECT id FROM batches WHERE exchange_id = exchanges.id ORDER BY total_frames DESC LIMIT 1)`;
 
+const headers = [['']];
+
 function toExchange(row: Row): Exchange {
   return {
     id: row.id,
     purpose: {
-      ...JSON.parse(row.purpose),
+      ...readStored<Purpose>(row.purpose, { label: '', 'protocol?': { binding: '', version: '' } }),
       agentId: row.agent_id ?? undefined,
       turnId: row.turn_id ?? undefined,
     },
     startedAt: row.started_at,
-    request: JSON.parse(row.request),
-    response: fromJson(row.response),
+    request: readStored(row.request, { method: '', url: '', headers }),
+    response: fromJson(row.response, { framing: '', headers }),
     frameCount: row.total_frames ?? 0,
     responseBytes: row.total_bytes ?? 0,
     open: row.owner !== null,
-    findings: fromJson(row.findings) ?? [],
+    findings: fromJson(row.findings, findingsShape) ?? [],
     refused: row.refused === 1,
     judged: row.judged === 1,
-    ...(JSON.parse(row.ending) as ExchangeEnd),
+    ...readStored<ExchangeEnd>(row.ending, { timing: {}, 'problem?': problemShape }),
   };
 }
 
@@ -124,13 +127,8 @@ export class TrafficStore {
     { findings, refused, judged }: Pick<Exchange, 'findings' | 'refused' | 'judged'>,
   ): void {
     const json = findings.length > 0 ? toJson(findings) : undefined;
-    this.db.run(
-      'UPDATE exchanges SET findings = ?, refused = ?, judged = ? WHERE id = ?',
-      json,
-      Number(refused),
-      Number(judged),
-      id,
-    );
+    const sql = 'UPDATE exchanges SET findings = ?, refused = ?, judged = ? WHERE id = ?';
+    this.db.derive(() => this.db.run(sql, json, Number(refused), Number(judged), id));
   }
 
   /** The frames in at most `count` runs, divided at the longest gaps. */
@@ -191,7 +189,7 @@ export class TrafficStore {
       'SELECT id, owner FROM exchanges WHERE owner IS NOT NULL',
     );
     for (const { id } of open.filter(({ owner }) => hasGone(owner))) {
-      this.end(id, { timing: this.get(id).timing, problem });
+      this.db.derive(() => this.end(id, { timing: this.get(id).timing, problem }));
     }
   }
 

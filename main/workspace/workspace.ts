@@ -1,12 +1,12 @@
-import { existsSync } from 'node:fs';
 import { basename, resolve } from 'node:path';
 import type { WorkspaceInfo } from '#shared/api/app';
 import { AgentStore } from './agent-store';
 import { ChatStore } from './chat-store';
 import type { Database } from './database';
 import {
-  createFile,
+  copyWorkspaceFile,
   createWorkspaceFile,
+  ensureWorkspaceFile,
   isExportFile,
   openScratchDatabase,
   openWorkspaceFile,
@@ -45,7 +45,8 @@ export class Workspace {
 
   static openOrCreate(path: string): Workspace {
     if (isExportFile(path)) return new Workspace(openScratchDatabase(), resolve(path));
-    return existsSync(path) ? Workspace.open(path) : Workspace.create(path);
+    ensureWorkspaceFile(resolve(path));
+    return Workspace.open(path);
   }
 
   /** In memory, for a command that stores nothing. */
@@ -67,7 +68,7 @@ export class Workspace {
   }
 
   saveCopy(path: string): void {
-    createFile(path, () => this.db.run('VACUUM INTO ?', path));
+    copyWorkspaceFile(this.db, path);
   }
 
   /** Deletes the traffic from before this time, and gives the space back. */

@@ -1,3 +1,5 @@
+import { limits } from '../limits';
+import { checkAnswerCount, weigh } from './answer-size';
 import { type Artifact, type Part, textOf } from './model';
 import { appendParts, type FrameRef, growParts, type Output, type ReplyPatch } from './reply';
 
@@ -9,6 +11,7 @@ interface Slot {
   output: Output;
   chunks: number;
   textLength: number;
+  bytes: number;
   /** It began as the specification says, so none of its chunks is ever second-guessed. */
   conforms: boolean;
   /** Parts that have come since, and are not in `output` yet. */
@@ -83,6 +86,8 @@ export class OutputList {
   private readonly unnamed: Slot[] = [];
   private stretch = 0;
   private wholeStretch: number | undefined;
+  /** About what all the outputs take in memory. */
+  bytes = 0;
 
   /** `earlier` holds what previous turns of the same task showed, which its snapshots will repeat. */
   constructor(earlier: Output[] = []) {
@@ -114,11 +119,13 @@ export class OutputList {
   }
 
   add(output: Output, key = output.id): Slot {
+    checkAnswerCount(this.slots.length + 1, limits.answerOutputs, 'artifacts and messages');
     const slot: Slot = {
       index: this.slots.length,
       output,
       chunks: 1,
       textLength: 0,
+      bytes: 0,
       conforms: true,
       added: [],
       sent: false,
@@ -221,7 +228,11 @@ export class OutputList {
       }
     }
 
-    growParts(slot.added, parts);
+    for (const part of parts) {
+      const before = slot.added.length;
+      const isJoined = growParts(slot.added, [part]).length === before;
+      this.resize(slot, slot.bytes + weigh(isJoined && part.kind === 'text' ? part.text : part));
+    }
     output.complete = lastChunk;
     slot.chunks++;
     slot.textLength += textLengthOf(parts);
@@ -233,9 +244,15 @@ export class OutputList {
     return faults;
   }
 
+  private resize(slot: Slot, bytes: number): void {
+    this.bytes += bytes - slot.bytes;
+    slot.bytes = bytes;
+  }
+
   private replace(slot: Slot, output: Output): void {
     slot.output = { ...output, parts: growParts([], output.parts) };
     slot.textLength = textLengthOf(output.parts);
+    this.resize(slot, weigh(slot.output));
     slot.added = [];
     slot.sent = false;
     this.changed.add(slot);

@@ -1,3 +1,6 @@
+import type { JsonObject } from '../json';
+import { limits } from '../limits';
+import { checkAnswerBytes, checkAnswerCount, weigh } from './answer-size';
 import { type ChunkFault, noFaults, OutputList } from './artifacts';
 import {
   type AgentEvent,
@@ -58,6 +61,9 @@ export class ReplyFold {
   private resumed: Resumption | undefined;
   private readonly earlierQuestions: Set<string | undefined>;
   private hasTask: boolean;
+  /** The size of each note that is kept, and of them all with the metadata. */
+  private readonly noteSizes: number[] = [];
+  private statusBytes = 0;
 
   /** Whether the latest event says that nothing more will come. A snapshot of a waiting task does not. */
   ended = false;
@@ -103,32 +109,11 @@ export class ReplyFold {
     this.outputs.noteBreak(by === 'snapshot' && this.ended && this.endedByUpdate);
   }
 
-  /** `at` is when the event arrived, in milliseconds since the epoch. */
+  /** `at` is when the event arrived, in milliseconds since the epoch. Fails once the answer is past a limit. */
   apply(event: AgentEvent, from: FrameRef, at: number): ChunkFault[] {
-    if (event.kind === 'message' && event.role === 'user' && this.hasTask) return noFaults;
-    if (this.resumed && this.isStray(event)) return noFaults;
-    this.identify(event);
-    if (event.kind === 'artifact') {
-      return this.outputs.chunk(event.artifact, event.append, event.lastChunk, from);
-    }
-    if (event.kind === 'message') {
-      this.messageIds.add(event.messageId);
-      this.outputs.add(toOutput(event, 'message', from));
-      if (!this.hasTask) this.update({ state: 'completed' });
-      return noFaults;
-    }
-    const { state } = event.status;
-    if (event.metadata) this.update({ metadata: { ...this.status.metadata, ...event.metadata } });
-    if (this.resumed && this.isOutdated(event.status)) {
-      if (event.kind === 'task') this.outputs.snapshot(event.artifacts, false, from);
-      return noFaults;
-    }
-    this.applyStatus(event.status, event.kind === 'task', from, at);
-    if (event.kind === 'task') this.applySnapshot(event, from);
-    this.endedByUpdate = this.resumed === 'updates';
-    this.ended =
-      isTerminal(state) || (event.kind === 'status' && (event.final || state === 'input-required'));
-    return noFaults;
+    const faults = this.take(event, from, at);
+    checkAnswerBytes(this.outputs.bytes + this.statusBytes);
+    return faults;
   }
 
   /** What changed since the last call. */
@@ -142,9 +127,43 @@ export class ReplyFold {
     return patches;
   }
 
+  private take(event: AgentEvent, from: FrameRef, at: number): ChunkFault[] {
+    if (event.kind === 'message' && event.role === 'user' && this.hasTask) return noFaults;
+    if (this.resumed && this.isStray(event)) return noFaults;
+    this.identify(event);
+    if (event.kind === 'artifact') {
+      return this.outputs.chunk(event.artifact, event.append, event.lastChunk, from);
+    }
+    if (event.kind === 'message') {
+      this.messageIds.add(event.messageId);
+      this.outputs.add(toOutput(event, 'message', from));
+      if (!this.hasTask) this.update({ state: 'completed' });
+      return noFaults;
+    }
+    const { state } = event.status;
+    if (event.metadata) this.mergeMetadata(event.metadata);
+    if (this.resumed && this.isOutdated(event.status)) {
+      if (event.kind === 'task') this.outputs.snapshot(event.artifacts, false, from);
+      return noFaults;
+    }
+    this.applyStatus(event.status, event.kind === 'task', from, at);
+    if (event.kind === 'task') this.applySnapshot(event, from);
+    this.endedByUpdate = this.resumed === 'updates';
+    this.ended =
+      isTerminal(state) || (event.kind === 'status' && (event.final || state === 'input-required'));
+    return noFaults;
+  }
+
   private update(change: Partial<ReplyStatus>): void {
     this.status = { ...this.status, ...change };
     this.statusChanged = true;
+  }
+
+  private mergeMetadata(added: JsonObject): void {
+    const metadata = { ...this.status.metadata, ...added };
+    checkAnswerCount(Object.keys(metadata).length, limits.metadataKeys, 'metadata keys');
+    this.statusBytes += weigh(metadata) - weigh(this.status.metadata);
+    this.update({ metadata });
   }
 
   private identify({ taskId, contextId }: AgentEvent): void {
@@ -214,6 +233,9 @@ export class ReplyFold {
 
   private note(state: ProgressNote['state'], parts: Part[], from: FrameRef): void {
     this.noteCount++;
+    const size = weigh(parts);
+    const dropped = this.noteSizes.push(size) > keptProgressNotes ? this.noteSizes.shift() : 0;
+    this.statusBytes += size - (dropped ?? 0);
     if (this.notes.push({ state, parts, from }) > keptProgressNotes) this.notes.shift();
   }
 }

@@ -1,7 +1,7 @@
 import { createParser, type EventSourceMessage } from 'eventsource-parser';
-import { isObject, nestsDeeperThan } from '../json';
+import { isObject } from '../json';
+import { checkBreadth, checkDepth } from '../json-limits';
 import { limits } from '../limits';
-import { fail } from '../problem';
 
 /** One JSON value from the agent: a body, the data of an SSE event, or a decoded gRPC message. */
 export interface Payload {
@@ -15,24 +15,16 @@ export interface Payload {
   unterminated?: true;
 }
 
-function nestsTooDeeply(text: string, json: unknown): boolean {
-  // A level takes two characters, which spares the walk for nearly every chunk.
-  return text.length > 2 * limits.jsonDepth && nestsDeeperThan(json, limits.jsonDepth);
-}
-
 function decode(text: string, event?: string): Payload {
+  checkBreadth('The agent sent', text);
   let json: unknown;
   try {
     json = JSON.parse(text);
   } catch {
     return { text, event };
   }
-  if (nestsTooDeeply(text, json)) {
-    fail(
-      'limit',
-      `The agent sent JSON nested more than ${limits.jsonDepth} levels deep, which is the limit.`,
-    );
-  }
+  // A level takes two characters, which spares the walk for nearly every chunk.
+  if (text.length > 2 * limits.jsonDepth) checkDepth('The agent sent', json);
   return { json, text, event };
 }
 

@@ -7,6 +7,8 @@ import { readPath, withExtension } from '../session';
 import type { Handlers } from './handlers';
 
 const dayMs = 86_400_000;
+const readOnlyNotice =
+  'This workspace is read-only. To change it or call its agents, save a copy and open that.';
 
 export const appHandlers: Handlers<typeof appCalls> = {
   'app.info': (_input, { context: { workspace } }, { parts: { host, preferences }, notice }) => ({
@@ -15,7 +17,7 @@ export const appHandlers: Handlers<typeof appCalls> = {
     theme: preferences.get('theme'),
     workspace: workspace.info(),
     recent: preferences.get('recent').filter((path) => path !== workspace.path),
-    notice,
+    notice: notice ?? (workspace.db.isReadOnly ? readOnlyNotice : undefined),
   }),
   'app.setTheme': ({ theme }, { context }, { parts }) => {
     parts.preferences.set('theme', theme);

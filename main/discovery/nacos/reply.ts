@@ -1,6 +1,7 @@
 import type { ConnectionFault } from '#shared/api/registries';
 import { excerpt } from '#shared/format';
 import { asObject, asString, type JsonObject } from '#shared/json';
+import { checkDepth } from '#shared/json-limits';
 import { Failure, type Problem } from '#shared/problem';
 
 /** What a Nacos server answered. */
@@ -38,11 +39,14 @@ export function ignoreRefusal(error: unknown): undefined {
 }
 
 export function objectIn(text: string): JsonObject | undefined {
+  let json: unknown;
   try {
-    return asObject(JSON.parse(text));
+    json = JSON.parse(text);
   } catch {
     return undefined;
   }
+  checkDepth('Nacos sent', json);
+  return asObject(json);
 }
 
 /** An HTTP 200 can carry a failure in its `code`. On 2.x, success is sometimes 200. */
