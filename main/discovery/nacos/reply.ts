@@ -1,7 +1,7 @@
 import type { ConnectionFault } from '#shared/api/registries';
 import { excerpt } from '#shared/format';
-import { asObject, asString, type JsonObject } from '#shared/json';
-import { checkDepth } from '#shared/json-limits';
+import { asObject, asString, type JsonObject, nestsDeeperThan } from '#shared/json';
+import { limits } from '#shared/limits';
 import { Failure, type Problem } from '#shared/problem';
 
 /** What a Nacos server answered. */
@@ -38,15 +38,14 @@ export function ignoreRefusal(error: unknown): undefined {
   if (!isRefusal(error)) throw error;
 }
 
+/** JSON past the depth limit is as good as none, so that one such entry does not end a scan. */
 export function objectIn(text: string): JsonObject | undefined {
-  let json: unknown;
   try {
-    json = JSON.parse(text);
+    const json = JSON.parse(text);
+    return nestsDeeperThan(json, limits.jsonDepth) ? undefined : asObject(json);
   } catch {
     return undefined;
   }
-  checkDepth('Nacos sent', json);
-  return asObject(json);
 }
 
 /** An HTTP 200 can carry a failure in its `code`. On 2.x, success is sometimes 200. */
