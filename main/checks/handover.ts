@@ -42,7 +42,9 @@ export async function handoverReport(
   const judged = () =>
     workspace.agents
       .list('', 0, -1)
-      .items.flatMap(({ id, cardId }) => (cardId || withScenarios.has(id) ? id : []));
+      .items.flatMap(({ id, cardId, source }) =>
+        cardId || source.kind === 'url' || withScenarios.has(id) ? id : [],
+      );
   const results: Result[] = [];
   for (const agentId of agentIds ?? judged()) {
     results.push(await resultOf(services, agentId));

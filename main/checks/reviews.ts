@@ -73,7 +73,9 @@ export class Reviews {
     const { record, document, fetch } = loaded;
     const { name, source, cardId } = record;
     if (!document) {
-      const error = { code: 'no-card', message: `"${name}" was saved as an endpoint with no card.` } as const;
+      const why =
+        source.kind === 'url' ? 'has no card yet: refresh it' : 'was saved as an endpoint with no card';
+      const error = record.refreshProblem ?? ({ code: 'no-card', message: `"${name}" ${why}.` } as const);
       return { target: target ?? name, findings: [], error };
     }
     const from = source.kind === 'file' ? source.name : fetch?.url;

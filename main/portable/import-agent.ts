@@ -108,7 +108,7 @@ export class AgentImport {
   ) {
     const { skipTlsVerification, choice, ...timeouts } = wanted;
     if (skipTlsVerification && !own.skipTlsVerification)
-      this.summary.notes.push(`The file turns TLS verification off for ${name}. It stays on.`);
+      this.summary.notes.push(`The file asks to skip TLS verification for ${name}. It stays on.`);
     const moves = choice && !isSame(portableSettings({ choice }).choice, portableSettings(own).choice);
     const isPinned = secretSlots.length > 0;
     if (moves && isPinned)

@@ -14,11 +14,12 @@ const formats: Record<ReportFormat, { title: string; extension: string }> = {
 interface Props {
   /** The file's name, without its extension. */
   name: string;
+  label?: string;
   small?: boolean;
   render(format: ReportFormat): Promise<string>;
 }
 
-export function ExportMenu({ name, small, render }: Props) {
+export function ExportMenu({ name, label = 'Export', small, render }: Props) {
   const save = async (format: ReportFormat) =>
     saveFile(`${name}.${formats[format].extension}`, await render(format));
   return (
@@ -26,7 +27,7 @@ export function ExportMenu({ name, small, render }: Props) {
       align="end"
       trigger={
         <Button variant="ghost" small={small} icon={Download}>
-          Export
+          {label}
         </Button>
       }
     >

@@ -27,7 +27,7 @@ export async function importWorkspace() {
   openDialog(
     <FormDialog
       title={`Import ${file.name}`}
-      description={`This adds ${describeAdded(preview)}. It removes nothing, and contacts no agent.`}
+      description={`The file adds ${describeAdded(preview)} to this workspace. No agent is contacted.`}
       action="Import"
       onSubmit={apply}
     >

@@ -1,4 +1,5 @@
 import { Ellipsis, Play, Plus } from 'lucide-react';
+import { useEffect, useRef } from 'react';
 import { fail } from '#shared/problem';
 import { mostRepeats } from '#shared/scenario';
 import { useAction } from '../api/action';
@@ -89,6 +90,13 @@ export function ScenarioView({ agentId, scenarioId }: { agentId: string; scenari
       await runScenario({ scenarioId, variableSet, everyInterface, repeats: readRepeats(repeats) });
   });
 
+  // The results are above the editor, where whoever pressed Run may not be looking.
+  const top = useRef<HTMLDivElement>(null);
+  const startedAt = latest?.startedAt;
+  useEffect(() => {
+    if (startedAt) top.current?.closest('section')?.scrollTo({ top: 0 });
+  }, [startedAt]);
+
   function discard() {
     setDraft(key, undefined);
     if (!scenarioId) select(agentId, undefined);
@@ -144,7 +152,11 @@ export function ScenarioView({ agentId, scenarioId }: { agentId: string; scenari
         {action.problem && <ProblemView problem={action.problem} />}
       </div>
       <Page label="Scenario">
-        {latest && <RunResults run={latest} running={Boolean(job)} />}
+        {latest && (
+          <div ref={top}>
+            <RunResults run={latest} running={Boolean(job)} />
+          </div>
+        )}
         <Editor draft={draft} onChange={(changed) => setDraft(key, changed)} />
       </Page>
     </>

@@ -37,6 +37,7 @@ export function ScenariosTab({ agent: { id: agentId, name: agentName } }: { agen
     <>
       <Toolbar>
         <ExportMenu
+          label="Report"
           small
           name={`${agentName} report`}
           render={(format) => call('qa.report', { agentId, format })}

@@ -49,13 +49,14 @@ test('a conversation becomes a scenario, which is edited, run on every binding a
   await page.getByLabel('All bindings').uncheck();
   await run.click();
   await expect(results).toContainText('0 of 3 passed');
+  await expect(results).toBeInViewport({ ratio: 1 });
   await expect(results).toContainText('The text is "Booked a table for four."');
   const { violations } = await page.evaluate(() => window.axe.run({ resultTypes: ['violations'] }));
   expect(violations.filter(({ impact }) => impact === 'serious' || impact === 'critical')).toEqual([]);
   await user.button('Show the exchange').click();
   await expect(user.dialog).toContainText('SendStreamingMessage');
   await page.keyboard.press('Escape');
-  expect(await downloaded(page, () => user.pick('Export', 'HTML report'))).toContain('1 failed scenario');
+  expect(await downloaded(page, () => user.pick('Report', 'HTML report'))).toContain('1 failed scenario');
 });
 
 test('a workspace is exported, and imported again after a preview', async ({ page, user, demo }) => {
