@@ -4,6 +4,8 @@ import type { TrafficStore } from '#main/workspace/traffic-store';
 export interface Evidence {
   title: string;
   text: string;
+  /** By which a finding knows its own. */
+  exchangeId?: number;
 }
 
 const longest = 4000;
@@ -18,9 +20,10 @@ function shorten(text: string): string {
 /** From the record, which holds no secret. An exchange that has been pruned is left out. */
 export async function evidenceOf(traffic: TrafficStore, exchangeIds: number[]): Promise<Evidence[]> {
   const { toTranscript } = await import('#main/traffic/transcript');
-  const exchanges = exchangeIds.flatMap((id) => traffic.get(id) ?? []);
+  const exchanges = exchangeIds.flatMap((id) => traffic.find(id) ?? []);
   return Promise.all(
     exchanges.map(async (exchange) => ({
+      exchangeId: exchange.id,
       title: exchange.purpose.label,
       text: shorten(await toTranscript(traffic, exchange)),
     })),

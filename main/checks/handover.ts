@@ -1,8 +1,6 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { Services } from '#main/services';
 import { ScenarioStore } from '#main/workspace/scenario-store';
-import { replyRules } from '#shared/a2a/rules/index';
-import { cardRules } from '#shared/card/rules/catalogue';
 import { ConformanceRuns } from './conformance-runs';
 import type { Report, Result } from './report/model';
 import { Reviews } from './reviews';
@@ -50,6 +48,7 @@ export async function handoverReport(
     results.push(await resultOf(services, agentId));
     await nextTurn();
   }
+  const { allRules } = await import('./probes/catalogue');
   const title = agentIds?.length === 1 ? 'Agent report' : 'Fleet report';
-  return { title, createdAt: now(), failOn, rules: [...cardRules, ...replyRules], results };
+  return { title, createdAt: now(), failOn, rules: allRules, results };
 }

@@ -3,7 +3,8 @@
 import { plural } from '#shared/format';
 import { groupBy } from '#shared/group';
 import { latencyText, outcomeOfRun, outcomeOfTally, passRateText } from '#shared/scenario';
-import { proof, row, timeText } from './html-parts';
+import type { Exhibits } from './html-exhibits';
+import { row, timeText } from './html-parts';
 import { markup as html, type Markup } from './markup';
 import type { Check, Result, ScenarioResult } from './model';
 
@@ -17,12 +18,13 @@ function gridRow(rule: string, checks: Check[], columns: string[]): Markup {
   return html`<tr><th scope="row">${rule}</th>${cells}</tr>\n`;
 }
 
-function skipReasons(checks: Check[]): Markup[] {
+function skipReasons(checks: Check[]): Markup | false {
   const skipped = checks.filter(({ outcome }) => outcome === 'skipped');
-  return [...groupBy(skipped, ({ reason }) => reason)].map(([reason, alike]) => {
-    const rules = [...new Set(alike.map(({ rule }) => rule))].join(', ');
-    return row('skipped', html`<p>${reason}</p><small>${rules}</small>`);
-  });
+  const lines = [...groupBy(skipped, ({ reason }) => reason)].map(
+    ([reason, alike]) =>
+      html`<p><b>${[...new Set(alike.map(({ rule }) => rule))].join(', ')}</b> ${reason}</p>`,
+  );
+  return lines.length > 0 && row('skipped', html`<div class="reasons">${lines}</div>`);
 }
 
 /** Rules by interfaces, failures first. A rule that passed wherever it applies takes a word and not a row. */
@@ -61,17 +63,13 @@ ${[...failed, ...mixed].map(([rule, cells]) => gridRow(rule, cells, columns))}${
 function interfaceRow(
   each: ScenarioResult['interfaces'][number],
   complete: boolean,
-  shown: Set<string>,
+  exhibits: Exhibits,
 ): Markup {
   const failures = each.expectations
     .filter((tally) => outcomeOfTally(tally) === 'fail')
     .map(({ turn, expectation, failed, reason, evidence }) => {
-      // The same failure on six interfaces needs one exchange to prove it, as do two in one turn.
-      const keys = [`${turn} ${expectation} ${reason}`, `${turn} ${each.name}`];
-      const isNew = !keys.some((key) => shown.has(key));
-      for (const key of keys) shown.add(key);
-      const times = each.runs > 1 && ` (${failed} of ${each.runs})`;
-      return html`<p>Turn ${turn}: ${expectation}${times}</p><p class="fix">${reason}</p>${isNew && proof(evidence)}`;
+      const times = each.runs > 1 && ` (failed ${failed} of ${each.runs})`;
+      return html`<p>Turn ${turn}: ${expectation}${times}</p><p class="fix">${reason}${exhibits.cite(evidence)}</p>`;
     });
   const figures = [passRateText(each), latencyText(each)].filter(Boolean).join(' · ');
   return row(
@@ -80,14 +78,10 @@ function interfaceRow(
   );
 }
 
-export function scenario({
-  name,
-  outcome,
-  startedAt,
-  variableSet,
-  address,
-  interfaces,
-}: ScenarioResult): Markup {
+export function scenario(
+  { name, outcome, startedAt, variableSet, address, interfaces }: ScenarioResult,
+  exhibits: Exhibits,
+): Markup {
   const heading = html`<h3>Scenario: ${name}</h3>`;
   if (!startedAt) return html`${heading}<p class="fix">Not run in its present form.</p>\n`;
   const facts = [
@@ -100,7 +94,6 @@ export function scenario({
     ([turn, tallies]) =>
       html`<p class="fix">Turn ${turn}: ${tallies.map(({ expectation }) => expectation).join('; ')}</p>`,
   );
-  const shown = new Set<string>();
   return html`${heading}<small>${facts.filter(Boolean).join(' · ')}</small>${turns}
-<table>\n${interfaces.map((each) => interfaceRow(each, each.runs > 0 && outcome !== 'skipped', shown))}</table>\n`;
+<table>\n${interfaces.map((each) => interfaceRow(each, each.runs > 0 && outcome !== 'skipped', exhibits))}</table>\n`;
 }

@@ -1,4 +1,3 @@
-import type { Evidence } from '../evidence';
 import { markup as html, type Markup } from './markup';
 
 export function row(mark: string, content: Markup): Markup {
@@ -7,12 +6,6 @@ export function row(mark: string, content: Markup): Markup {
 
 export function table(title: string, rows: Markup[] = []): Markup | false {
   return rows.length > 0 && html`<h3>${title}</h3>\n<table>\n${rows}</table>\n`;
-}
-
-export function proof(evidence: Evidence[] = []): Markup[] {
-  return evidence.map(
-    ({ title, text }) => html`<figure><figcaption>${title}</figcaption><pre>${text}</pre></figure>`,
-  );
 }
 
 export function timeText(at: number): string {

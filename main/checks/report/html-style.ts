@@ -21,9 +21,13 @@ dd { margin: 0; }
 table { width: 100%; border-collapse: collapse; }
 th, td { padding: 0.45rem 1rem 0.45rem 0; border-bottom: 1px solid var(--line); text-align: left; vertical-align: top; }
 td:first-child { width: 6rem; white-space: nowrap; }
-tr:not(:has(pre)) { break-inside: avoid; }
+tr:not(:has(.reasons)), figure { break-inside: avoid; }
 figure { margin: 0.35rem 0 0; }
-figcaption { color: var(--muted); font-size: 0.8rem; break-after: avoid; }
+figcaption { color: var(--muted); font-size: 0.8rem; }
+.reasons { columns: 2; color: var(--muted); font-size: 0.8rem; }
+.reasons p { margin-bottom: 0.2rem; break-inside: avoid; }
+.reasons b { color: var(--fg); font-weight: 400; }
+.cite { margin-left: 0.4rem; color: var(--note); font-size: 0.8rem; white-space: nowrap; }
 .grid th, .grid td { padding: 0.2rem 0.4rem; text-align: center; overflow-wrap: normal; }
 .grid th:first-child { padding-left: 0; text-align: left; }
 .grid tbody th { color: var(--fg); }

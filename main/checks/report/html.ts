@@ -1,13 +1,13 @@
 import type { CardChange } from '#shared/card/diff/change';
 import { excerpt } from '#shared/format';
-import { groupBy } from '#shared/group';
 import { version } from '../../../package.json';
+import { Exhibits } from './html-exhibits';
+import { openRows, waivedRows } from './html-findings';
 import { conformance, scenario } from './html-live';
-import { proof, row, table, timeText } from './html-parts';
+import { row, table, timeText } from './html-parts';
 import { style } from './html-style';
 import { markup as html, Markup } from './markup';
 import {
-  type Check,
   checkFails,
   fails,
   isGrave,
@@ -20,43 +20,8 @@ import {
   verdictOf,
 } from './model';
 
-type Found = Result['findings'][number];
-
-const levels = ['error', 'warning', 'info'];
-
-/** One row for a fault, however many interfaces have it. */
-function findingRow([first, ...alike]: Found[], checks: Check[]): Markup | false {
-  if (!first) return false;
-  const { level, rule, message, fix, spec, pointer, line, column, subject, waived } = first;
-  const place = line !== undefined && `line ${line}, column ${column}`;
-  const subjects = [subject, ...alike.map((each) => each.subject)].filter(Boolean).join(', ');
-  const facts = [waived && level, rule, spec, pointer, place, subjects].filter(Boolean).join(' · ');
-  const next = waived ? `Reason: ${waived}` : fix;
-  const evidence =
-    first.evidence ?? checks.find((check) => check.rule === rule && check.subject === subject)?.evidence;
-  return row(
-    waived ? 'waived' : level,
-    html`<p>${message}</p><p class="fix">${next}</p><small>${facts}</small>${!waived && proof(evidence)}`,
-  );
-}
-
-function findingRows(findings: Found[], checks: Check[]): Markup[] {
-  const gravestFirst = findings.toSorted((a, b) => levels.indexOf(a.level) - levels.indexOf(b.level));
-  const faults = groupBy(gravestFirst, ({ rule, pointer, message }) =>
-    JSON.stringify([rule, pointer, message]),
-  );
-  return [...faults.values()].flatMap((alike) => findingRow(alike, checks) || []);
-}
-
 function changeRow({ impact, message, pointer }: CardChange): Markup {
   return row(impact, html`<p>${message}</p><small>${pointer}</small>`);
-}
-
-function checkRow({ rule, subject, outcome, reason, evidence }: Check): Markup {
-  return row(
-    outcome,
-    html`<p>${rule} <small>${subject}</small></p><p class="fix">${reason}</p>${proof(evidence)}`,
-  );
 }
 
 function facts({
@@ -80,15 +45,10 @@ function facts({
   return html`<dl>${Object.entries(rows).map(([term, value]) => value && html`<dt>${term}</dt><dd>${value}</dd>`)}</dl>\n`;
 }
 
-function section(result: Result, index: number): Markup {
-  const { target, name, error, findings, checks = [], scenarios = [], drift, changes } = result;
-  const open = [
-    ...findingRows(
-      findings.filter(({ waived }) => !waived),
-      checks,
-    ),
-    ...checks.filter((check) => checkFails(check, result)).map(checkRow),
-  ];
+function section(result: Result, index: number, report: Report): Markup {
+  const { target, name, error, scenarios = [], drift, changes } = result;
+  const exhibits = new Exhibits(index);
+  const open = openRows(result, report, exhibits);
   const isClean = !error && open.length === 0 && !changes?.length;
   const parts = [
     table(
@@ -99,15 +59,10 @@ function section(result: Result, index: number): Markup {
     table('Changes', changes?.map(changeRow)),
     table('Findings', open),
     conformance(result),
-    scenarios.map(scenario),
-    table(
-      'Waivers',
-      findingRows(
-        findings.filter(({ waived }) => waived),
-        checks,
-      ),
-    ),
+    scenarios.map((each) => scenario(each, exhibits)),
+    table('Waivers', waivedRows(result)),
     table('Drift from the approved card', drift?.map(changeRow)),
+    exhibits.list(),
   ];
   return html`<h2 id="result-${index}">${name || target}</h2>\n${facts(result)}${parts}`;
 }
@@ -161,7 +116,7 @@ export function toHtml(report: Report): string {
 <h1>${title}</h1>
 <small>${timeText(createdAt)} · A2A Loupe ${version}${failOn === 'warning' && ' · Warnings fail too'}</small>
 <div class="verdict ${summary.failed ? 'fail' : 'pass'}"><strong>${verdictOf(summary)}</strong><p>${reasonsOf(summary).join(', ')}</p>${only && causes(only, failOn)}</div>
-${results.length > 1 && overview(results, failOn)}${results.map(section)}</main>
+${results.length > 1 && overview(results, failOn)}${results.map((result, index) => section(result, index, report))}</main>
 </body>
 </html>
 `.text;

@@ -132,7 +132,7 @@ export class Player {
       return { turn, exchangeId, faults: [fault ?? 'The answer broke off.'] };
     }
     // From the request, so that loading the gRPC libraries does not count against the agent.
-    const request = this.services.context.workspace.traffic.get(turn.exchangeIds[0] ?? 0);
+    const request = this.services.context.workspace.traffic.find(turn.exchangeIds[0] ?? 0);
     const ms = (turn.endedAt ?? this.services.context.now()) - (request ?? turn).startedAt;
     const faults: Played['faults'] = [undefined];
     for (const expectation of step.expect)

@@ -12,7 +12,8 @@ import { readAssignments } from '#shared/variables';
 import { type CallOptions, overridesOf, withCallOptions } from '../call-options';
 import { collect, wholeNumber } from '../options';
 import { printReport, type ReportOptions, withReportOptions } from '../report';
-import { readHeaders, settingsOf, withWorkspace } from '../target';
+import { readHeaders } from '../secrets';
+import { settingsOf, withWorkspace } from '../target';
 
 interface Options extends CallOptions, ReportOptions {
   vars?: string;

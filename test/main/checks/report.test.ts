@@ -94,3 +94,19 @@ test('any text stays text in HTML and XML', () => {
   });
   fc.assert(property, { seed: 4, numRuns: 100 });
 });
+
+test('the page has a grid of what failed, and prints an exchange once however much it proves', () => {
+  const evidence = [{ exchangeId: 7, title: 'GetTask', text: 'HTTP 500' }];
+  const check = (rule, subject, outcome, more = {}) => ({ rule, subject, outcome, ...more });
+  const checks = [
+    check('a-error', 'JSON-RPC 1.0', 'fail', { evidence }),
+    check('a-error', 'gRPC 1.0', 'pass'),
+    check('fine', 'gRPC 1.0', 'pass'),
+    check('push', 'gRPC 1.0', 'skipped', { reason: 'Not offered.' }),
+  ];
+  const findings = ['One.', 'Two.'].map((message) => finding('error', { message, exchangeId: 7 }));
+  const html = toHtml(reportOf([{ target: 'agent', findings, checks }]));
+  expect(html).toMatch(/Failed.*<li>One\..*Findings.*Conformance.*Not offered.*Evidence/s);
+  expect(html).toContain('a-error</th><td class="fail">fail</td><td class="pass">');
+  expect([html.match(/href="#exchange-0-1"/g).length, html.match(/HTTP 500/g).length]).toEqual([2, 1]);
+});

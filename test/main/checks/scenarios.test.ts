@@ -172,6 +172,8 @@ test('the report has a failed scenario in every format, inert, and forgets it on
 
   const html = await report('html');
   expect(html).toMatch(/Failed.*1 failed scenario.*SHA-256.*0 of 1 passed.*POST http.*&lt;img/s);
+  await app.call('workspace.prune', { olderThanDays: 0 });
+  expect(await report('html')).toMatch(/^(?!.*POST http).*0 of 1 passed/s);
   expect(html).not.toMatch(/<img|<script/);
   expect(JSON.parse(await report('json'))).toMatchObject({ passed: false, results: [{ ok: false }] });
   expect(

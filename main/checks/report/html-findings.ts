@@ -1,0 +1,58 @@
+import { groupBy } from '#shared/group';
+import type { Exhibits } from './html-exhibits';
+import { row } from './html-parts';
+import { markup as html, type Markup } from './markup';
+import { checkFails, type Report, type Result } from './model';
+
+type Found = Result['findings'][number];
+
+const levels = ['error', 'warning', 'info'];
+
+/** Gravest first, with one row for a fault however many interfaces have it. */
+function faultsOf(findings: Found[]): Found[] {
+  const gravestFirst = findings.toSorted((a, b) => levels.indexOf(a.level) - levels.indexOf(b.level));
+  const alike = groupBy(gravestFirst, ({ rule, pointer, message }) =>
+    JSON.stringify([rule, pointer, message]),
+  );
+  return [...alike.values()].flatMap((all) => {
+    const subject = all.flatMap((each) => each.subject ?? []).join(', ');
+    return all[0] ? { ...all[0], subject } : [];
+  });
+}
+
+function findingRow(finding: Found, next: string | undefined, cited: Markup[] = []): Markup {
+  const { level, rule, message, spec, pointer, line, column, subject, waived } = finding;
+  const place = line !== undefined && `line ${line}, column ${column}`;
+  const facts = [waived && level, rule, spec, pointer, place, subject].filter(Boolean).join(' · ');
+  return row(
+    waived ? 'waived' : level,
+    html`<p>${message}</p><p class="fix">${next}</p><small>${facts}${cited}</small>`,
+  );
+}
+
+/** What is not waived, with its fix and its proof. */
+export function openRows(result: Result, { rules }: Report, exhibits: Exhibits): Markup[] {
+  const { findings, checks = [] } = result;
+  const proofs = checks.flatMap(({ evidence = [] }) => evidence);
+  const found = faultsOf(findings.filter(({ waived }) => !waived)).map((finding) => {
+    const { rule, fix, exchangeId, evidence } = finding;
+    const asked = rules.find(({ id }) => id === rule)?.summary;
+    const shown = proofs.filter((proof) => exchangeId && proof.exchangeId === exchangeId).slice(0, 1);
+    return findingRow(finding, fix ?? (asked && `The rule: ${asked}`), exhibits.cite(evidence ?? shown));
+  });
+  const failed = checks
+    .filter((check) => checkFails(check, result))
+    .map(({ rule, subject, reason, evidence }) =>
+      row(
+        'fail',
+        html`<p>${reason}</p><small>${[rule, subject].filter(Boolean).join(' · ')}${exhibits.cite(evidence)}</small>`,
+      ),
+    );
+  return [...found, ...failed];
+}
+
+export function waivedRows({ findings }: Result): Markup[] {
+  return faultsOf(findings.filter(({ waived }) => waived)).map((finding) =>
+    findingRow(finding, `Reason: ${finding.waived}`),
+  );
+}
