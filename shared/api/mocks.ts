@@ -31,7 +31,7 @@ const fixedReply = z.strictObject({
 });
 export type FixedReply = z.infer<typeof fixedReply>;
 
-export const faults = z.strictObject({
+const faults = z.strictObject({
   delayMs: milliseconds.optional(),
   /** A stream breaks off after this many events. */
   cutAfter: z.int().min(1).optional(),

@@ -2,9 +2,12 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { withFault } from '#main/cli/mock-faults';
+import { plainCard } from '#main/mock/card';
 import { answerIn, legacyCardFor, startAgent } from '../../support/agents';
 import { tempDir } from '../../support/app';
 import { runCli, startCli } from '../../support/cli';
+import { startFakeNacos } from '../../support/nacos/fake.js';
+import { connectTo } from '../../support/nacos/steps';
 import { closeWithTest, hello, rpc, startMock } from '../mock/support';
 
 async function mock(args, options = {}) {
@@ -71,3 +74,42 @@ test.each([
     stderr: expect.stringContaining(message),
   });
 });
+
+test('a card and replies come from a Nacos config, and go into its A2A registry', async () => {
+  const nacos = closeWithTest(await startFakeNacos());
+  const { operator, scan } = await connectTo(nacos);
+  await operator.publishConfig(
+    'stock.json',
+    JSON.stringify({ card: plainCard('Stock'), replies: [{ text: 'Twelve.' }] }),
+  );
+  const login = ['--nacos', nacos.url, '--namespace', operator.namespace, '--username', nacos.username];
+  const { url } = await mock([...login, '--config', 'stock.json', '--register', 'a2a'], {
+    env: { NACOS_PASSWORD: nacos.password },
+  });
+  expect(await answerOf(url, 'Hello')).toBe('Twelve.');
+  expect(await scan()).toMatchObject([{ name: 'Stock', health: 'healthy', source: { listing: 'a2a' } }]);
+});
+
+const guarded = plainCard('Guarded', {
+  capabilities: { streaming: true, pushNotifications: true, extendedAgentCard: true },
+  securitySchemes: { key: { apiKeySecurityScheme: { location: 'header', name: 'X-Key' } } },
+  securityRequirements: [{ schemes: { key: {} } }],
+});
+
+test.each([
+  ['auth on every interface', guarded, ['--auth', 'key=env:KEY']],
+  ['no capabilities', plainCard('Bare', { capabilities: {} }), []],
+  ['version 0.1', legacyCardFor('http://localhost/rpc', { protocolVersion: '0.1.0' }), []],
+])(
+  'with no fault on, a mock of a card with %s passes check --allow-tasks',
+  async (_name, card, options) => {
+    const { url } = await startMock({ card });
+    const { code, json } = await runCli(['check', url, '--allow-tasks', '--json', ...options], {
+      env: { KEY: 'mock-credential' },
+    });
+    const [{ findings, checks }] = json.results;
+    expect([code, findings.filter(({ level }) => level === 'error')]).toEqual([0, []]);
+    expect(checks).toContainEqual(expect.objectContaining({ rule: 'send-basic', outcome: 'pass' }));
+  },
+  90_000,
+);
