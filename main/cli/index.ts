@@ -36,9 +36,15 @@ async function main(args: string[]): Promise<void> {
 // A reader such as `head` may go away before the answer ends.
 process.stdout.on('error', () => process.exit());
 
+/** Read from the raw words, because the failure may be that they could not be parsed. */
+function wantsJson(args: string[]): boolean {
+  const words = args.map((word, index) => (word === '--format' ? `--format=${args[index + 1]}` : word));
+  return words.some((word) => /^--(format=)?json$/i.test(word));
+}
+
 const args = process.argv.slice(2);
 main(args).catch((error) => {
-  const json = args.includes('--json');
+  const json = wantsJson(args);
   if (!(error instanceof CommanderError)) return reportFailure(toProblem(error), { json });
   if (error.exitCode === 0) return;
   // Commander has written the message to standard error.

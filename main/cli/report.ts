@@ -81,9 +81,15 @@ function toText(report: Report): string {
   return `${blocks.join('\n')}\n\n${verdictOf(summary)}${reasons && `: ${reasons}`}.\n`;
 }
 
-function exitCodeFor({ results, failOn }: Report): number {
-  const onlyFailure = results.length === 1 && results[0]?.error;
-  if (onlyFailure) return exitCodeOf(onlyFailure);
+/** When the only target cannot be had, that is the failure of the whole command. */
+function onlyFailure({ results }: Report): Result['error'] {
+  return results.length === 1 ? results[0]?.error : undefined;
+}
+
+function exitCodeFor(report: Report): number {
+  const { results, failOn } = report;
+  const failure = onlyFailure(report);
+  if (failure) return exitCodeOf(failure);
   return results.every((result) => passes(result, failOn)) ? exitCodes.done : exitCodes.no;
 }
 
@@ -98,5 +104,5 @@ export async function printReport(found: Report, options: ReportOptions): Promis
   const rendered = format === 'text' ? toText(report) : await renderReport(report, format);
   process.exitCode = exitCodeFor(report);
   if (typeof rendered === 'string') print(rendered);
-  else printJson(rendered);
+  else printJson(format === 'json' ? { ...rendered, error: onlyFailure(report) } : rendered);
 }

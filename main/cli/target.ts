@@ -52,7 +52,10 @@ export async function withServices<Result>(
     import('#main/auth/keychain'),
   ]);
   const network = await networkOf(flags);
+  const isNew = workspace !== undefined && !existsSync(workspace);
   const opened = workspace ? Workspace.openOrCreate(workspace) : Workspace.scratch();
+  // Otherwise a mistyped name would look like a workspace that has lost its agents.
+  if (isNew && !opened.exportPath) tell(`note: ${workspace} did not exist, and has been created.`);
   const unstored = opened.exportPath ? 'An export is only read.' : 'Nothing is stored without --workspace.';
   const services = createServices({
     network,

@@ -9,7 +9,8 @@ import { validateParsed } from '#shared/card/validate';
 import { asArray } from '#shared/json';
 import { Failure, fail, toProblem } from '#shared/problem';
 import { applyWaivers } from '#shared/review';
-import { lookUp, readHeaders, savedAgent, settingsOf, type TargetOptions } from './target';
+import { readHeaders } from './secrets';
+import { lookUp, savedAgent, settingsOf, type TargetOptions } from './target';
 import { readLocal, type Target } from './target-set';
 
 export interface ValidationOptions extends TargetOptions {

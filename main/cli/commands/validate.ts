@@ -8,7 +8,8 @@ import { fail } from '#shared/problem';
 import { isWebUrl } from '#shared/url';
 import { collect } from '../options';
 import { printReport, type ReportOptions, withReportOptions } from '../report';
-import { readHeaders, settingsOf, targetHelp, withServices, withTargetOptions } from '../target';
+import { readHeaders } from '../secrets';
+import { settingsOf, targetHelp, withServices, withTargetOptions } from '../target';
 import { readLocal, readTargets, type Target } from '../target-set';
 import { allSaved, remoteValidator, type ValidationOptions, validateLocal } from '../validation';
 

@@ -148,3 +148,20 @@ test('with a workspace, waivers hold, drift shows, and versions have names', asy
   expect((await run('diff', 'Orders@1', 'Orders@previous')).json.changes).toEqual([]);
   expect((await run('diff', 'Orders@3', 'Orders')).json.error.message).toContain('has 2 versions');
 });
+
+describe('a failure', () => {
+  test.each([
+    ['validate --format json', 2, 'invalid-input'],
+    ['validate --format=JSON --no-such-option', 2, 'invalid-input'],
+    ['diff a.json gone.json --format json', 3, 'file'],
+    ['validate gone.json --json', 3, 'file'],
+  ])('of `%s` is JSON with an error', async (line, exitCode, code) => {
+    const result = await among({ 'a.json': card() })(line);
+    expect([result.code, JSON.parse(result.stdout).error.code]).toEqual([exitCode, code]);
+  });
+
+  test('in a mistyped workspace says that the file was not there', async () => {
+    const { stderr } = await among({})('validate Orders --workspace tema.loupe');
+    expect(stderr).toContain('tema.loupe did not exist');
+  });
+});
