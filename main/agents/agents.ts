@@ -102,10 +102,13 @@ export class Agents {
   get(agentId: string): Agent {
     const loaded = this.load(agentId);
     const { record, card, document, fetch } = loaded;
+    const choice = chooseEndpoint(card, record.settings.choice, fetch?.url);
+    const unread = document ? undefined : record.refreshProblem;
     return {
       ...toSummary(record),
       card,
       cardText: document?.text,
+      cardUrl: fetch?.url,
       cardExchangeId: fetch?.exchangeId,
       cardId: record.cardId,
       approvedCardId: record.approvedCardId,
@@ -116,7 +119,9 @@ export class Agents {
       settings: record.settings,
       cardHeaderNames: record.secretSlots.find(({ slot }) => slot === slots.cardHeaders)?.names ?? [],
       refreshProblem: record.refreshProblem,
-      ...chooseEndpoint(card, record.settings.choice, fetch?.url),
+      ...choice,
+      // An agent whose card was never read lacks an endpoint for that reason, and no other.
+      endpointProblem: choice.endpointProblem && (unread ?? choice.endpointProblem),
     };
   }
 

@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import { locationOf } from '#main/discovery/locations';
+import { cardBase, locationOf } from '#main/discovery/locations';
 import type { AgentFacts, AgentRecord, AgentStore } from '#main/workspace/agent-store';
 import type { AgentSource } from '#shared/api/agents';
 import type { Card } from '#shared/card/model';
@@ -26,9 +26,15 @@ function locate(source: AgentSource, card: Card, bytes: Buffer | undefined): str
   return JSON.stringify([source.kind === 'file' ? source.name : '', address, card.declaredId ?? card.name]);
 }
 
+/** Many cards can be served by one host, and with no name only the path tells them apart. */
+function nameByAddress(address: string, { kind }: AgentSource): string | undefined {
+  const url = parseAddress(address);
+  return url && (kind === 'url' ? url.host + cardBase(url) : url.host);
+}
+
 export function factsOf(source: AgentSource, card: Card, bytes: Buffer | undefined): AgentFacts {
   const address = 'url' in source ? source.url : card.interfaces[0]?.url;
-  const fallbackName = 'name' in source ? source.name : address && parseAddress(address)?.host;
+  const fallbackName = 'name' in source ? source.name : address && nameByAddress(address, source);
   const skills = card.skills.flatMap(({ name, tags }) => [name, ...tags]);
   return {
     location: locate(source, card, bytes),
@@ -46,6 +52,12 @@ export function factsOf(source: AgentSource, card: Card, bytes: Buffer | undefin
     ].join(' '),
     reachability: source.kind === 'url' || source.kind === 'demo' ? 'reachable' : 'unknown',
   };
+}
+
+/** The agent that was kept for this address when its card could not be read. */
+export function findUnread(store: AgentStore, address: string | undefined): AgentRecord | undefined {
+  if (address === undefined) return undefined;
+  return store.at(locationOf(new URL(address))).find(({ cardId }) => cardId === undefined);
 }
 
 /** The same place, and no id that says otherwise. A name never decides. */

@@ -13,7 +13,7 @@ import { limits } from '#shared/limits';
 import { Failure, fail, type Problem, toProblem } from '#shared/problem';
 import { type Agents, cardOf, checkEndpoint, findingsOf, jsonOf } from './agents';
 import { cardAccess, readAddress, typedSecrets } from './card-access';
-import { factsOf, findSaved } from './identity';
+import { factsOf, findSaved, findUnread } from './identity';
 
 /** An agent that has been found, with all that saving it takes. */
 export interface Arrival {
@@ -146,7 +146,9 @@ export class Intake {
     if (arrival.reachability) facts.reachability = arrival.reachability;
     return workspace.db.transaction(() => {
       const store = workspace.agents;
-      const saved = knownId ? store.get(knownId) : findSaved(store, facts);
+      const saved = knownId
+        ? store.get(knownId)
+        : (findSaved(store, facts) ?? findUnread(store, attempts[0]?.url));
       const agentId = store.save(facts, now(), saved?.id);
       if (settings) store.setSettings(agentId, { ...saved?.settings, ...settings });
       const changed = document !== undefined && store.saveCard(agentId, document.bytes, fetch, now());
@@ -157,6 +159,17 @@ export class Intake {
       );
       return { agentId, changed };
     });
+  }
+
+  /** Keeps an address that gave no card as an agent without one, so that it can be seen and tried again. */
+  async saveUnread(text: string, attempts: Attempt[], problem: Problem): Promise<void> {
+    const url = attempts[0]?.url;
+    if (!url || problem.code === 'cancelled') return;
+    const [saved] = this.context.workspace.agents.at(locationOf(new URL(url)));
+    const secrets = typedSecrets(readAddress(text), new URL(url).origin);
+    const agentId =
+      saved?.id ?? (await this.save({ source: { kind: 'url', url }, secrets, attempts })).agentId;
+    this.noteFailure(agentId, problem);
   }
 
   /** Reads the card again from where it came. A failure leaves all as it was, and is noted on the agent. */
@@ -177,12 +190,15 @@ export class Intake {
           : await this.fetchAgain(agentId, source.url, signal);
       return await this.save(arrival, agentId);
     } catch (error) {
-      const problem = toProblem(error);
-      if (problem.code !== 'cancelled') this.context.workspace.agents.setRefreshProblem(agentId, problem);
-      this.agents.noteContact(agentId, problem);
-      this.context.changed('agents');
+      this.noteFailure(agentId, toProblem(error));
       throw error;
     }
+  }
+
+  private noteFailure(agentId: string, problem: Problem): void {
+    if (problem.code !== 'cancelled') this.context.workspace.agents.setRefreshProblem(agentId, problem);
+    this.agents.noteContact(agentId, problem);
+    this.context.changed('agents');
   }
 
   private async fetchAgain(agentId: string, address: string, signal?: AbortSignal): Promise<Arrival> {
@@ -195,7 +211,7 @@ export class Intake {
     const cached = document && { bytes: document.bytes, fetch };
 
     const { found, problem } = await discover(this.context.net, url, {
-      only: (place) => locationOf(place.url) === locationOf(url),
+      only: (place) => !document || locationOf(place.url) === locationOf(url),
       fetchOptions: (place) => (place.href === url.href ? { ...options, cached } : options),
     });
     if (problem?.code === 'needs-credentials' && record.secretSlots.length > secrets.length) {
@@ -215,6 +231,19 @@ export class Intake {
         'Discover that address to add the other agent.',
       );
     }
-    return { ...found, source: { kind: 'url', url: found.url } };
+    const source = { kind: 'url', url: found.url } as const;
+    if (!document) this.refuseTwin(agentId, source, found.document);
+    return { ...found, source };
+  }
+
+  /** A first card may turn up at another address than the typed one, and be saved from there already. */
+  private refuseTwin(agentId: string, source: AgentSource, document: CardDocument): void {
+    const saved = findSaved(this.context.workspace.agents, factsOf(source, cardOf(document), document.bytes));
+    if (saved && saved.id !== agentId)
+      fail(
+        'other-agent',
+        `This address leads to "${saved.name}", which is here already.`,
+        'Remove this entry.',
+      );
   }
 }

@@ -39,7 +39,7 @@ export class Fleet {
   }
 
   agentIds(): string[] {
-    return this.store.withCards();
+    return this.store.reviewable();
   }
 
   async importList(text: string, progress: Progress): Promise<Batch> {
@@ -47,12 +47,13 @@ export class Fleet {
     const steps = readTargetList('The list', text).map(({ target, problem }) => ({
       target: shownAddress(target),
       address: target,
-      run: async () =>
-        this.add(
-          problem
-            ? { attempts: [], problem }
-            : await this.services.intake.fromUrl(target, { signal: progress.signal }),
-        ),
+      run: async () => {
+        if (problem) throw new Failure(problem);
+        const { intake } = this.services;
+        const lookup = await intake.fromUrl(target, { signal: progress.signal });
+        if (lookup.problem) await intake.saveUnread(target, lookup.attempts, lookup.problem);
+        return this.add(lookup);
+      },
     }));
     return runAll(steps, progress);
   }

@@ -76,7 +76,12 @@ export class Reviews {
       const why =
         source.kind === 'url' ? 'has no card yet: refresh it' : 'was saved as an endpoint with no card';
       const error = record.refreshProblem ?? ({ code: 'no-card', message: `"${name}" ${why}.` } as const);
-      return { target: target ?? name, findings: [], error };
+      return {
+        target: target ?? name,
+        source: 'url' in source ? source.url : undefined,
+        findings: [],
+        error,
+      };
     }
     const from = source.kind === 'file' ? source.name : fetch?.url;
     return {

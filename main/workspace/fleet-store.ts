@@ -71,9 +71,9 @@ export class FleetStore {
     };
   }
 
-  /** The agents that have a card, by name. */
-  withCards(): string[] {
-    const sql = 'SELECT id FROM agents WHERE card_id IS NOT NULL ORDER BY name, key';
+  /** The agents that have a card, or an address where one is due, by name. */
+  reviewable(): string[] {
+    const sql = `SELECT id FROM agents WHERE card_id IS NOT NULL OR source ->> 'kind' = 'url' ORDER BY name, key`;
     return this.db.all<{ id: string }>(sql).map(({ id }) => id);
   }
 }

@@ -1,6 +1,7 @@
 import { Activity, FileJson } from 'lucide-react';
 import { use, useMemo, useState } from 'react';
 import type { Agent } from '#shared/api/agents';
+import { runCommand } from '../shell/commands';
 import { showAgent } from '../shell/navigation';
 import { WireView } from '../traffic/wire-view';
 import { Button, IconButton } from '../ui/button';
@@ -15,6 +16,17 @@ export function CardTab({ agent }: { agent: Agent }) {
   const [highlight, setHighlight] = useState<{ pointer: string }>();
   const data = useMemo(() => ({ text: cardText, size: new Blob([cardText ?? '']).size }), [cardText]);
 
+  if (cardText === undefined && agent.source.kind === 'url') {
+    return (
+      <Empty
+        icon={FileJson}
+        title="Its card has not been read yet"
+        text="The address is kept, and every refresh looks for the card again. Headers for it go under Settings."
+      >
+        <Button onClick={() => runCommand('agent.refresh')}>Try again</Button>
+      </Empty>
+    );
+  }
   if (cardText === undefined) {
     return (
       <Empty

@@ -10,7 +10,7 @@ import { agentId, endpoint, jobId, type Page, paging, returns } from './contract
 import type { NacosSource } from './registries';
 
 export type AgentSource =
-  /** `url` is where the card was found. */
+  /** `url` is where the card was found, or while none has been read, where it is looked for. */
   | { kind: 'url'; url: string }
   | { kind: 'file'; name: string }
   | { kind: 'pasted' }
@@ -58,6 +58,8 @@ export interface Agent extends AgentSummary {
   card: Card;
   /** The card as it was served. Absent for an endpoint with no card. */
   cardText?: string;
+  /** Where it came from, after any redirects. Its relative addresses are read from here. */
+  cardUrl?: string;
   /** The exchange that fetched it. */
   cardExchangeId?: number;
   /** The current version of the card, and the one that was approved. */

@@ -128,7 +128,7 @@ test('the fleet imports a list and a folder, sorts, filters and cancels', async 
     .field('URLs')
     .fill(`Name;URL\nA;${server.url}/a/card.json\nB;${server.url}/b/card.json\nC;${await closedPort()}`);
   await user.dialog.getByRole('button', { name: 'Import' }).click();
-  await expect(rows).toHaveCount(2);
+  await expect(rows).toHaveText([/refused.*Unreachable.*No card/, /Live a/, /Live b/]);
   await page.getByText('1 card could not be read').click();
   await expect(page.getByRole('region', { name: 'Failures' })).toContainText('refused');
 
@@ -139,18 +139,18 @@ test('the fleet imports a list and a folder, sorts, filters and cancels', async 
     JSON.stringify(legacyCardFor(address, { name: 'Old', version: undefined })),
   );
   await choose(page, () => user.pick('Import', 'A folder of cards'), folder);
-  await expect(rows).toHaveCount(3);
+  await expect(rows).toHaveCount(4);
   await user.button('Sort by findings').click();
   await expect(rows.first()).toContainText(/Old.*0\.3.*1 error/);
 
   answers = false;
   await user.button('Validate all').click();
-  await expect(page.getByRole('progressbar')).toHaveAttribute('aria-valuenow', '1');
+  await expect(page.getByRole('progressbar')).toHaveAttribute('aria-valuenow', '2');
   await user.button('Cancel').click();
   await expect(page.getByText('Cancelled. Validated 1 card')).toBeVisible();
   await server.close();
   await user.button('Refresh all').click();
   await page.getByRole('radio', { name: 'Failing' }).click();
-  await expect(rows).toHaveText([/Live a.*Unreachable/, /Live b.*Unreachable/]);
-  expect(await downloaded(page, () => user.pick('Export', 'HTML report'))).toContain('3 of 3 failed');
+  await expect(rows).toHaveText([/No card/, /Live a.*Unreachable/, /Live b.*Unreachable/]);
+  expect(await downloaded(page, () => user.pick('Export', 'HTML report'))).toContain('4 of 4 failed');
 });

@@ -74,7 +74,8 @@ async function card(target: string, options: TargetOptions): Promise<void> {
 
     const agent = services.agents.load(resolution.agentId);
     const { card, document } = agent;
-    if (!document?.parsed.ok) fail('no-card', `"${target}" was saved as an endpoint with no card.`);
+    if (!document?.parsed.ok)
+      fail('no-card', `"${target}" was saved with no card.`, agent.record.refreshProblem?.message);
     const findings = services.agents.findings(agent);
     const source = sourceOf(agent, target);
     if (!options.json) {

@@ -177,3 +177,59 @@ describe('the fleet', () => {
     expect(JSON.stringify(batch)).not.toContain('very-secret-1');
   });
 });
+
+describe('an imported URL that gives no card', () => {
+  /** The card is at the origin and advertises /rpc, so it is found further up than the typed path. */
+  async function importWhileDown(path = '/rpc') {
+    const app = openApp();
+    const state = { up: false };
+    const server = await startServer((request, response, origin) => {
+      const isCard = state.up && request.path === '/.well-known/agent-card.json';
+      sendJson(response, isCard ? cardFor(`${origin}/rpc`) : {}, isCard ? 200 : 401);
+    });
+    const importAgain = () => app.call('fleet.importList', { text: server.url + path });
+    await importAgain();
+    const rows = async () => (await app.call('fleet.list', everyAgent)).items;
+    return { ...app, state, server, importAgain, rows };
+  }
+
+  test('keeps one row with its cause, fails the report, and gets its card on a refresh', async () => {
+    const { call, state, server, importAgain, rows } = await importWhileDown();
+    await importAgain();
+    const [row] = await rows();
+    expect(await rows()).toMatchObject([{ name: `127.0.0.1:${server.port}/rpc`, reachability: 'failing' }]);
+    expect(row.refreshFailure).toContain('needs credentials');
+    expect(JSON.parse(await call('qa.report', { format: 'json' }))).toMatchObject({
+      passed: false,
+      results: [{ error: { code: 'needs-credentials' } }],
+    });
+
+    state.up = true;
+    expect(await call('fleet.validate')).toMatchObject({ succeeded: 1, changed: 1 });
+    expect(await rows()).toMatchObject([{ id: row.id, name: 'Test agent', reachability: 'reachable' }]);
+  });
+
+  test('becomes the agent when the same address is discovered later', async () => {
+    const { add, state, server, rows } = await importWhileDown();
+    const [{ id }] = await rows();
+    state.up = true;
+    await add(`${server.url}/rpc`);
+    expect(await rows()).toMatchObject([{ id, name: 'Test agent' }]);
+  });
+
+  test('never becomes a second copy of a saved agent', async () => {
+    const { add, call, state, server } = await importWhileDown();
+    state.up = true;
+    await add(server.url);
+    const { failures } = await call('fleet.refresh');
+    expect(failures).toMatchObject([{ problem: { message: expect.stringContaining('here already') } }]);
+  });
+
+  test('keeps its key out of the workspace, and sends it on a refresh', async () => {
+    const { call, home, server, rows } = await importWhileDown('/card.json?token=very-secret-1');
+    expect(JSON.stringify(await rows()) + bytesOnDisk(home)).not.toContain('very-secret-1');
+    server.requests.length = 0;
+    await call('fleet.refresh');
+    expect(server.requests[0].path).toBe('/card.json?token=very-secret-1');
+  });
+});
