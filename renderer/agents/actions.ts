@@ -25,8 +25,16 @@ export async function addDemo() {
   showAgent(agent.id, 'card');
 }
 
-export function configure(agent: Agent, change: AgentSettings) {
-  return call('agents.configure', { agentId: agent.id, settings: { ...agent.settings, ...change } });
+let lastConfigured: Promise<unknown> = Promise.resolve();
+
+/** One change at a time, each on top of what is saved: the `Agent` on screen may not have the last one yet. */
+export function configure({ id: agentId }: Agent, change: AgentSettings): Promise<unknown> {
+  const configured = lastConfigured.then(async () => {
+    const { settings } = await call('agents.get', { agentId });
+    return call('agents.configure', { agentId, settings: { ...settings, ...change } });
+  });
+  lastConfigured = configured.catch(() => {});
+  return configured;
 }
 
 export async function refresh(agentId: string) {

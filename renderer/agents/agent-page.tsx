@@ -18,6 +18,7 @@ import { Tabs } from '../ui/tabs';
 import { report, toast } from '../ui/toast';
 import { canRefresh, configure, useRefreshJobs } from './actions';
 import { BindingSwitcher } from './binding-switcher';
+import { isListed } from './endpoints';
 import { ReachabilityMark } from './reachability';
 
 function RefreshButton({ agentId }: { agentId: string }) {
@@ -83,7 +84,8 @@ export function AgentPage({ agentId, tabs: allTabs }: Props) {
   const applyRemedy = useCallback(
     ({ endpoint }: Remedy) => {
       if (!agent) return;
-      const applied = configure(agent, { choice: { endpoint, manual: true } });
+      // One of the card's own is not "by hand", so that its leaving the card is noticed.
+      const applied = configure(agent, { choice: { endpoint, manual: !isListed(agent, endpoint) } });
       report(applied.then(() => toast({ message: 'The endpoint is changed.', hint: endpoint.url })));
     },
     [agent],

@@ -1,4 +1,5 @@
 import { ChevronDown, Plug } from 'lucide-react';
+import { toEndpoint } from '#shared/a2a/choose-endpoint';
 import { protocolLabel } from '#shared/a2a/protocol';
 import type { Agent } from '#shared/api/agents';
 import type { CardInterface } from '#shared/card/model';
@@ -8,7 +9,7 @@ import { confirm, openDialog } from '../ui/dialog';
 import { Menu, MenuItem, MenuLabel, MenuSeparator } from '../ui/menu';
 import { configure } from './actions';
 import { EndpointDialog } from './endpoint-dialog';
-import { endpointOf, isSameEndpoint, nearestEndpoint } from './endpoints';
+import { isInUse, nearestEndpoint } from './endpoints';
 
 export function askForEndpoint(agent: Agent, unspoken?: CardInterface) {
   const description = unspoken
@@ -27,7 +28,7 @@ export function askForEndpoint(agent: Agent, unspoken?: CardInterface) {
 }
 
 function choose(agent: Agent, offered: CardInterface) {
-  const endpoint = endpointOf(offered);
+  const endpoint = toEndpoint(offered, agent.cardUrl);
   if (!endpoint) return askForEndpoint(agent, offered);
   const save = () => configure(agent, { choice: { endpoint, manual: false } });
   if (offered.source !== 'provider') return save();
@@ -43,7 +44,7 @@ export function InterfaceNotes({ offered }: { offered: CardInterface }) {
   return (
     <>
       {offered.tenant && <Badge>tenant {offered.tenant}</Badge>}
-      {!endpointOf(offered) && <Badge tone="warn">not supported</Badge>}
+      {!toEndpoint(offered) && <Badge tone="warn">not supported</Badge>}
       {offered.source === 'provider' && <Badge tone="warn">provider’s address</Badge>}
     </>
   );
@@ -70,7 +71,7 @@ export function BindingSwitcher({ agent }: { agent: Agent }) {
         <MenuItem
           key={`${offered.pointer} ${protocolLabel(offered)}`}
           detail={offered.url}
-          checked={!manual && isSameEndpoint(endpoint, offered)}
+          checked={!manual && isInUse(agent, offered)}
           onSelect={() => choose(agent, offered)}
         >
           <span className="flex items-center gap-1.5">

@@ -1,11 +1,7 @@
-import { bindingsOf, type Endpoint, isBinding, isVersion } from '#shared/a2a/protocol';
+import { isSameEndpoint, toEndpoint } from '#shared/a2a/choose-endpoint';
+import { bindingsOf, type Endpoint, isBinding } from '#shared/a2a/protocol';
+import type { Agent } from '#shared/api/agents';
 import type { CardInterface } from '#shared/card/model';
-
-/** Absent when we do not speak the interface's binding in its version. */
-export function endpointOf({ url, binding, version, tenant }: CardInterface): Endpoint | undefined {
-  if (!isBinding(binding) || !isVersion(version) || !bindingsOf(version).includes(binding)) return undefined;
-  return { url, binding, version, tenant };
-}
 
 /** Where to start from when the user picks a binding and version by hand. */
 export function nearestEndpoint(offered?: CardInterface): Endpoint {
@@ -13,13 +9,16 @@ export function nearestEndpoint(offered?: CardInterface): Endpoint {
   return { url: offered?.url ?? '', binding, version: '1.0', tenant: offered?.tenant };
 }
 
-export function isSameEndpoint(one: Endpoint | undefined, other: CardInterface): boolean {
-  return (
-    one?.url === other.url &&
-    one.binding === other.binding &&
-    one.version === other.version &&
-    one.tenant === other.tenant
-  );
+export function isListed({ card, cardUrl }: Agent, endpoint: Endpoint): boolean {
+  return card.interfaces.some((offered) => isInUse({ endpoint, cardUrl }, offered));
+}
+
+export function isInUse(
+  { endpoint, cardUrl }: Pick<Agent, 'endpoint' | 'cardUrl'>,
+  offered: CardInterface,
+): boolean {
+  const listed = toEndpoint(offered, cardUrl);
+  return endpoint !== undefined && listed !== undefined && isSameEndpoint(endpoint, listed);
 }
 
 /** Keeps the binding where the version has it. */

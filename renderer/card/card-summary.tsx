@@ -6,7 +6,7 @@ import type { Capabilities, Extension } from '#shared/card/model';
 import type { Finding } from '#shared/finding';
 import { sourceLabel } from '../agents/actions';
 import { InterfaceNotes } from '../agents/binding-switcher';
-import { isSameEndpoint } from '../agents/endpoints';
+import { isInUse } from '../agents/endpoints';
 import { Badge, Badges } from '../ui/badge';
 import { JsonBlock } from '../ui/code';
 import { Findings } from '../ui/findings';
@@ -143,7 +143,7 @@ export function CardSummary({ agent, onLocate }: { agent: Agent; onLocate(pointe
             <span className="min-w-28 font-medium wrap-anywhere">{protocolLabel(offered)}</span>
             <span className="wire mr-auto wrap-anywhere text-muted">{offered.url}</span>
             <InterfaceNotes offered={offered} />
-            {isSameEndpoint(agent.endpoint, offered) && <Badge tone="accent">in use</Badge>}
+            {isInUse(agent, offered) && <Badge tone="accent">in use</Badge>}
           </div>
         )}
       </ListSection>

@@ -10,9 +10,12 @@ export interface EndpointChoice {
   notices: Notice[];
 }
 
-/** The interface as an endpoint, if we speak its binding and version. */
-function toEndpoint({ url, binding, version, tenant }: CardInterface): Endpoint | undefined {
+/** The interface as an endpoint, if we speak its binding and version. A relative address is read from `cardUrl`. */
+export function toEndpoint(offered: CardInterface, cardUrl?: string): Endpoint | undefined {
+  const { binding, version, tenant } = offered;
   if (!isBinding(binding) || !isVersion(version)) return undefined;
+  const resolved = cardUrl && !parseAddress(offered.url) ? parseUrl(offered.url, cardUrl) : undefined;
+  const url = resolved?.href ?? offered.url;
   // Late 0.2 cards name the other two bindings, which are the same there as in 0.3.
   const spoken = version === '0.2' && binding !== 'jsonrpc' ? '0.3' : version;
   return bindingsOf(spoken).includes(binding) ? { url, binding, version: spoken, tenant } : undefined;
@@ -27,12 +30,11 @@ export function isSameEndpoint(a: Endpoint, b: Endpoint): boolean {
   );
 }
 
-/** What the card offers that can be called unasked, best first. A relative address is read from `cardUrl`. */
+/** What the card offers that can be called unasked, best first. */
 export function offeredEndpoints(card: Card, cardUrl?: string): Endpoint[] {
   return card.interfaces.flatMap((entry) => {
-    const endpoint = entry.source === 'provider' ? undefined : toEndpoint(entry);
-    const url = parseAddress(entry.url) ? entry.url : cardUrl && parseUrl(entry.url, cardUrl)?.href;
-    return endpoint && url && parseAddress(url) ? [{ ...endpoint, url }] : [];
+    const endpoint = entry.source === 'provider' ? undefined : toEndpoint(entry, cardUrl);
+    return endpoint && parseAddress(endpoint.url) ? [endpoint] : [];
   });
 }
 
@@ -122,7 +124,7 @@ export function chooseEndpoint(
   if (choice?.manual) return { endpoint, notices: [] };
 
   const notices = wrongAddress(endpoint, cardUrl);
-  const listed = [...offered, ...card.interfaces.flatMap((entry) => toEndpoint(entry) ?? [])];
+  const listed = card.interfaces.flatMap((entry) => toEndpoint(entry, cardUrl) ?? []);
   if (!listed.some((each) => isSameEndpoint(each, endpoint))) {
     const closest = offered.find((each) => protocolLabel(each) === protocolLabel(endpoint)) ?? offered[0];
     notices.push({
