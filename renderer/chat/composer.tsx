@@ -3,7 +3,7 @@ import type { ClipboardEvent, KeyboardEvent } from 'react';
 import { isInterrupted } from '#shared/a2a/model';
 import type { Agent } from '#shared/api/agents';
 import { fail } from '#shared/problem';
-import { parseUrl } from '#shared/url';
+import { hasScheme, parseUrl } from '#shared/url';
 import { CredentialsButton, wantsCredentials } from '../auth/credentials-button';
 import { runCommand } from '../shell/commands';
 import { Button, IconButton } from '../ui/button';
@@ -63,7 +63,8 @@ export function Composer({ agent, conversationId }: { agent: Agent; conversation
       action: 'Attach',
       onSubmit(typed) {
         const url = typed.trim();
-        if (!parseUrl(url))
+        // `localhost:8080/a.png` and `C:\a.png` parse too, with their first word as the scheme.
+        if (!parseUrl(url) || !(hasScheme(url) || /^(data|urn):/i.test(url)))
           fail('invalid-input', 'That is not a whole URL.', 'Start it with a scheme, such as https://.');
         editDraft(agent.id, { files: [...files, { kind: 'file', url }] });
       },

@@ -1,6 +1,6 @@
 import clsx from 'clsx';
 import { ArrowDown, MessagesSquare } from 'lucide-react';
-import { useEffect } from 'react';
+import { useEffect, useLayoutEffect, useRef } from 'react';
 import type { Agent } from '#shared/api/agents';
 import { plural } from '#shared/format';
 import { onChange } from '../api/client';
@@ -47,6 +47,21 @@ export function ConversationLog({ agent, conversationId, selectedId }: Props) {
     if (revealed) setFollowing(false);
   }, [revealed, setFollowing]);
 
+  // A browser anchors nothing at the very top, which is where earlier turns come in.
+  const fromEnd = useRef<number>(undefined);
+  const firstId = thread?.turnIds[0];
+  useLayoutEffect(() => {
+    const log = scroller.current;
+    if (log && firstId && fromEnd.current !== undefined) log.scrollTop = log.scrollHeight - fromEnd.current;
+    fromEnd.current = undefined;
+  }, [firstId, scroller]);
+
+  function showEarlier(id: number) {
+    const log = scroller.current;
+    fromEnd.current = log ? log.scrollHeight - log.scrollTop : undefined;
+    void readTurns(id, firstId);
+  }
+
   return (
     <div className="relative flex min-h-0 flex-1 flex-col">
       <div
@@ -59,7 +74,7 @@ export function ConversationLog({ agent, conversationId, selectedId }: Props) {
       >
         <div ref={content} className="mx-auto flex max-w-3xl flex-col gap-6 p-4">
           {conversationId && thread && thread.earlier > 0 && (
-            <Button className="self-center" onClick={() => readTurns(conversationId, thread.turnIds[0])}>
+            <Button className="self-center" onClick={() => showEarlier(conversationId)}>
               Show {plural(thread.earlier, 'earlier turn')}
             </Button>
           )}

@@ -19,8 +19,27 @@ interface Composing extends Content {
 
 const blank: Composing = { ...noContent, options: defaultOptions };
 
-/** By agent, and only in memory: options can hold a token. */
-const useDrafts = create<Record<string, Composing>>(() => ({}));
+const storageKey = 'drafts';
+
+function restoreDrafts(): Record<string, Composing> {
+  const kept: [agentId: string, typed: Partial<Content>][] = JSON.parse(
+    sessionStorage.getItem(storageKey) ?? '[]',
+  );
+  sessionStorage.removeItem(storageKey);
+  return Object.fromEntries(kept.map(([agentId, typed]) => [agentId, { ...blank, ...typed }]));
+}
+
+/** By agent. */
+const useDrafts = create(restoreDrafts);
+
+// What was typed outlasts a reload. Options can hold a token, and files are too large, so neither is kept.
+addEventListener('pagehide', () => {
+  const typed = Object.entries(useDrafts.getState()).map(([agentId, { text, data }]) => [
+    agentId,
+    { text, data },
+  ]);
+  sessionStorage.setItem(storageKey, JSON.stringify(typed));
+});
 
 const draftOf = (agentId: string) => useDrafts.getState()[agentId] ?? blank;
 

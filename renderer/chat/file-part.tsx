@@ -11,6 +11,7 @@ import { report } from '../ui/toast';
 
 function Media({ bytes, type, name }: { bytes: Uint8Array<ArrayBuffer>; type: string; name: string }) {
   const [url, setUrl] = useState<string>();
+  const [failedUrl, setFailedUrl] = useState<string>();
   useEffect(() => {
     const blob = new Blob([bytes], { type });
     // A blob of SVG, opened in a tab, would run its scripts in this origin. A data URL has none.
@@ -26,11 +27,13 @@ function Media({ bytes, type, name }: { bytes: Uint8Array<ArrayBuffer>; type: st
   }, [bytes, type]);
 
   if (!url) return null;
+  if (url === failedUrl)
+    return <p className="px-3 py-1.5 text-sm text-muted">No preview: it cannot be read as {type}.</p>;
+  const source = { src: url, onError: () => setFailedUrl(url) };
   if (type.startsWith('audio/')) {
-    // biome-ignore lint/a11y/useMediaCaption: agents give none.
-    return <audio controls src={url} aria-label={name} className="m-2 h-9 max-w-full" />;
+    return <audio controls {...source} aria-label={name} className="m-2 h-9 max-w-full" />;
   }
-  return <img src={url} alt={name} className="mx-auto max-h-72 max-w-full" />;
+  return <img {...source} alt={name} className="mx-auto max-h-72 max-w-full" />;
 }
 
 /** A file that is given by URL is fetched only when the user asks. */
