@@ -14,8 +14,6 @@ import { collect, seconds } from './options';
 import { reportFailure, tell } from './output';
 import { readHeaders } from './secrets';
 
-export { readHeaders };
-
 export interface TargetOptions extends NetworkFlags {
   workspace?: string;
   cardHeader?: string[];
