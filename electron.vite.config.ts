@@ -2,17 +2,21 @@ import { resolve } from 'node:path';
 import tailwindcss from '@tailwindcss/vite';
 import react from '@vitejs/plugin-react';
 import { defineConfig } from 'electron-vite';
+import { cliBundle } from './scripts/cli-bundle';
 
 export default defineConfig({
   main: {
+    plugins: [cliBundle()],
     build: {
       target: 'node20.19',
       // `dependencies` stay external and `devDependencies` are bundled. What every command loads, such as
       // undici and commander, is among the latter: one bundled file starts much faster than a tree of modules.
       rollupOptions: {
-        input: { desktop: 'main/desktop/index.ts', cli: 'main/cli/index.ts' },
+        input: { desktop: 'main/desktop/index.ts', cli: 'main/cli/start.ts' },
         // Chunks stay beside the entries, so that `import.meta.dirname` is out/main in every module.
         output: { chunkFileNames: '[name]-[hash].js' },
+        // What is loaded late is so for the command line, which is a build of its own.
+        checks: { ineffectiveDynamicImport: false, pluginTimings: false },
       },
     },
   },

@@ -1,11 +1,10 @@
 import { join } from 'node:path';
 import Conf from 'conf';
-import open from 'open';
 import { createApp } from '#main/app/app';
 import { dataDir } from '#main/app/data-dir';
 import { type Preferences, preferenceOptions } from '#main/app/preferences';
-import { webLinksOnly } from '#main/web/links';
 import { startWebHost } from '#main/web/server';
+import { openInBrowser } from './browser';
 
 interface ServeOptions {
   port?: number;
@@ -13,8 +12,6 @@ interface ServeOptions {
   workspace?: string;
   allInterfaces?: boolean;
 }
-
-const openLink = webLinksOnly(open);
 
 /** Serves the interface to a browser, until the process is asked to stop. */
 export async function serve(options: ServeOptions): Promise<void> {
@@ -24,7 +21,7 @@ export async function serve(options: ServeOptions): Promise<void> {
     dataDir: home,
     preferences: new Conf<Preferences>(preferenceOptions(home)),
     workspacePath: options.workspace,
-    openLink,
+    openLink: openInBrowser,
   });
   try {
     const host = await startWebHost({
@@ -36,7 +33,7 @@ export async function serve(options: ServeOptions): Promise<void> {
     const stopped = stopSignal();
     console.log(`A2A Loupe is running at ${host.url}`);
     if (options.open) {
-      openLink(host.url).catch(() =>
+      openInBrowser(host.url).catch(() =>
         console.error('No browser could be started. Open the address yourself.'),
       );
     }

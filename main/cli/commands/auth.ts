@@ -1,10 +1,8 @@
 import { Command } from 'commander';
-import open from 'open';
 import { Auth, type Binding } from '#main/auth/auth';
 import { fetchExtendedCard } from '#main/auth/extended-card';
 import { schemeNamed } from '#main/auth/schemes';
 import type { Services } from '#main/services';
-import { webLinksOnly } from '#main/web/links';
 import type { OAuthClient, SavedCredential, SignInFlow } from '#shared/api/auth';
 import {
   clearTextWarning,
@@ -16,6 +14,7 @@ import {
   slotOf,
 } from '#shared/credentials';
 import { fail } from '#shared/problem';
+import { openInBrowser } from '../browser';
 import { type CallOptions, overridesOf, resolveCallee, withCallOptions } from '../call-options';
 import { certificateFiles } from '../network-options';
 import { collect, oneOf, wholeNumber } from '../options';
@@ -125,7 +124,7 @@ function login(target: string, name: string, options: LoginOptions): Promise<voi
       clientSecret: options.clientSecret && readSecret(options.clientSecret),
       present({ url, userCode }) {
         tell(`Sign in at ${url}${userCode ? ` with the code ${userCode}` : ''}`);
-        if (options.open) webLinksOnly(open)(url).catch(() => {});
+        if (options.open) openInBrowser(url).catch(() => {});
       },
     });
   });

@@ -1,0 +1,64 @@
+import { setFlagsFromString } from 'node:v8';
+import { build, type Plugin } from 'vite';
+import { cacheName, compileChunk } from '../main/cli/chunks';
+
+/** Not bundled: these find files of their own at run time. `open` is an ES module, so only `import()` it. */
+const external = ['@photostructure/sqlite', 'keytar', 'nacos', 'nacos-naming', 'open', 'express', 'ws'];
+
+/** Our connections speak HTTP/1.1 and send plain bytes. undici's code for the rest is a third of its start. */
+const withoutUnusedUndici: Plugin = {
+  name: 'without-unused-undici',
+  load: {
+    filter: { id: /\/undici\/lib\/(dispatcher\/client-h2|web\/fetch\/body)\.js$/ },
+    handler: () => 'module.exports = {};',
+  },
+};
+
+/** V8 compiles a function when it is first called. Compiled now, all of them are in the cache. */
+function bytecodeOf(code: string, fileName: string): Buffer {
+  setFlagsFromString('--no-lazy');
+  const script = compileChunk(code, fileName);
+  setFlagsFromString('--lazy');
+  return script.createCachedData();
+}
+
+/**
+ * Builds the command line beside the desktop app, as CommonJS chunks with their bytecode, for
+ * main/cli/start.ts to load. As ES modules, loading and compiling took longer than most commands run.
+ */
+export function cliBundle(): Plugin {
+  return {
+    name: 'cli-bundle',
+    async buildStart() {
+      const result = await build({
+        configFile: false,
+        logLevel: 'warn',
+        plugins: [withoutUnusedUndici],
+        ssr: { noExternal: true, external },
+        build: {
+          ssr: true,
+          write: false,
+          target: 'node20.19',
+          rolldownOptions: {
+            input: 'main/cli/index.ts',
+            output: {
+              format: 'cjs',
+              comments: { legal: true, jsdoc: false, annotation: false },
+              entryFileNames: 'cli.cjs',
+              chunkFileNames: 'cli-[name]-[hash].cjs',
+            },
+          },
+        },
+      });
+      for (const chunk of 'output' in result ? result.output : []) {
+        if (chunk.type !== 'chunk') continue;
+        const { fileName } = chunk;
+        // A cached script cannot import by itself, so the loader lends it a function that does.
+        const code = chunk.code.replace(/^#!.*/, '').replace(/\bimport\((?="[^"]+"\))/g, 'importModule(');
+        this.emitFile({ type: 'asset', fileName, source: code });
+        this.emitFile({ type: 'asset', fileName: cacheName(fileName), source: bytecodeOf(code, fileName) });
+        for (const id of chunk.moduleIds) this.addWatchFile(id);
+      }
+    },
+  };
+}

@@ -1,0 +1,16 @@
+import { readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { cacheName, compileChunk } from '#main/cli/chunks';
+
+const folder = join(import.meta.dirname, '../../../out/main');
+const chunks = readdirSync(folder).filter((name) => name.endsWith('.cjs'));
+
+test('V8 accepts the bytecode that was built for each chunk', () => {
+  expect(chunks).toContain('cli.cjs');
+  const refused = chunks.filter((name) => {
+    const path = join(folder, name);
+    return compileChunk(readFileSync(path, 'utf8'), path, readFileSync(cacheName(path))).cachedDataRejected;
+  });
+  expect(refused).toEqual([]);
+});
