@@ -1,7 +1,7 @@
 import type { Evidence } from '../evidence';
 import { markup as html, type Markup } from './markup';
 
-/** Indented JSON takes a page for an exchange. No other line of a transcript starts with a space or a closer. */
+/** Joins indented lines, since one exchange of indented JSON would take a page. */
 function compact(transcript: string): string {
   return transcript.replace(/\n(?: +|(?=[}\]]))/g, ' ');
 }

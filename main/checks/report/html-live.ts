@@ -6,14 +6,16 @@ import { latencyText, outcomeOfRun, outcomeOfTally, passRateText } from '#shared
 import type { Exhibits } from './html-exhibits';
 import { row, timeText } from './html-parts';
 import { markup as html, type Markup } from './markup';
-import type { Check, Result, ScenarioResult } from './model';
+import { type Check, isWaived, type Result, type ScenarioResult } from './model';
 
-const marks = { pass: '✓', fail: 'fail', skipped: 'skip' };
+const marks = { pass: '✓', fail: 'fail', skipped: 'skip', waived: 'waived' };
 
-function gridRow(rule: string, checks: Check[], columns: string[]): Markup {
+function gridRow(rule: string, checks: Check[], columns: string[], result: Result): Markup {
   const cells = columns.map((column) => {
-    const outcome = checks.find(({ subject = '' }) => subject === column)?.outcome;
-    return outcome ? html`<td class="${outcome}">${marks[outcome]}</td>` : html`<td></td>`;
+    const check = checks.find(({ subject = '' }) => subject === column);
+    if (!check) return html`<td></td>`;
+    const mark = isWaived(check, result) ? 'waived' : check.outcome;
+    return html`<td class="${mark}">${marks[mark]}</td>`;
   });
   return html`<tr><th scope="row">${rule}</th>${cells}</tr>\n`;
 }
@@ -28,7 +30,8 @@ function skipReasons(checks: Check[]): Markup | false {
 }
 
 /** Rules by interfaces, failures first. A rule that passed wherever it applies takes a word and not a row. */
-export function conformance({ checks = [], checkedAt }: Result): Markup | false {
+export function conformance(result: Result): Markup | false {
+  const { checks = [], checkedAt } = result;
   if (checks.length === 0) return false;
   const columns = [...new Set(checks.map(({ subject = '' }) => subject))];
   const rules = [...groupBy(checks, ({ rule }) => rule)];
@@ -56,7 +59,7 @@ export function conformance({ checks = [], checkedAt }: Result): Markup | false 
   return html`<h3>Conformance <small>${checkedAt ? timeText(checkedAt) : ''}</small></h3>
 <table class="grid">
 <thead><tr><th>Rule</th>${columns.map((column) => html`<th scope="col">${column}</th>`)}</tr></thead>
-${[...failed, ...mixed].map(([rule, cells]) => gridRow(rule, cells, columns))}${totals}</table>
+${[...failed, ...mixed].map(([rule, cells]) => gridRow(rule, cells, columns, result))}${totals}</table>
 <table>\n${clean.length > 0 && passed}${skipReasons(checks)}</table>\n`;
 }
 

@@ -95,6 +95,12 @@ export function checkFails({ rule, outcome }: Check, { findings }: Result): bool
   return outcome === 'fail' && !findings.some((finding) => finding.rule === rule);
 }
 
+/** It failed, and all that it found has been accepted. */
+export function isWaived({ rule, outcome }: Check, { findings }: Result): boolean {
+  const found = outcome === 'fail' ? findings.filter((finding) => finding.rule === rule) : [];
+  return found.length > 0 && found.every(({ waived }) => waived);
+}
+
 export function passes(result: Result, failOn: Report['failOn']): boolean {
   return (
     !result.error &&
@@ -121,7 +127,10 @@ export function summarise({ results, failOn }: Pick<Report, 'results' | 'failOn'
     errors: total(({ findings }) => countOpen(findings, 'error')),
     warnings: total(({ findings }) => countOpen(findings, 'warning')),
     waived: total(({ findings }) => findings.filter(({ waived }) => waived).length),
-    failedChecks: total(({ checks }) => checks?.filter(({ outcome }) => outcome === 'fail').length),
+    failedChecks: total(
+      (result) =>
+        result.checks?.filter((check) => check.outcome === 'fail' && !isWaived(check, result)).length,
+    ),
     failedScenarios: scenarios('fail'),
     unfinishedScenarios: scenarios('skipped'),
     drifted: total(({ drift }) => Math.sign(drift?.length ?? 0)),

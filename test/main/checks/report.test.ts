@@ -109,4 +109,8 @@ test('the page has a grid of what failed, and prints an exchange once however mu
   expect(html).toMatch(/Failed.*<li>One\..*Findings.*Conformance.*Not offered.*Evidence/s);
   expect(html).toContain('a-error</th><td class="fail">fail</td><td class="pass">');
   expect([html.match(/href="#exchange-0-1"/g).length, html.match(/HTTP 500/g).length]).toEqual([2, 1]);
+
+  const waived = findings.map((each) => ({ ...each, waived: 'Known' }));
+  const accepted = toHtml(reportOf([{ target: 'agent', findings: waived, checks }]));
+  expect(accepted).toMatch(/Passed<\/strong><p>2 waived findings<.*<td class="waived">/s);
 });
