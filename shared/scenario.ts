@@ -4,6 +4,7 @@ import type { Expectation, ImportSummary } from './api/scenarios';
 import type { Outcome } from './conformance';
 import type { Finding } from './finding';
 import { excerpt, formatDuration, plural } from './format';
+import type { Problem } from './problem';
 
 export const mostRepeats = 1000;
 
@@ -43,6 +44,8 @@ export interface ScenarioRun {
   startedAt: number;
   /** False while it runs, and after it was stopped. */
   complete: boolean;
+  /** Why no message at all reached the agent. */
+  unreached?: Problem;
   interfaces: InterfaceResult[];
   findings: Finding[];
 }

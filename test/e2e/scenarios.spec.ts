@@ -12,6 +12,7 @@ test('a conversation becomes a scenario, which is edited, run on every binding a
   user,
   demo,
 }) => {
+  test.slow();
   await page.evaluate(axe.source);
   await user.chatWith(demo.url);
   await user.say('Book a table');

@@ -6,7 +6,7 @@ import type { Turn } from '#shared/api/chat';
 import type { Scenario, ScenarioTurn } from '#shared/api/scenarios';
 import type { Finding } from '#shared/finding';
 import { excerpt, formatDuration } from '#shared/format';
-import { Failure } from '#shared/problem';
+import { Failure, isUnreachable, type Problem } from '#shared/problem';
 import { applyWaivers, type Waiver } from '#shared/review';
 import { describeExpectation, type InterfaceResult, type Tally } from '#shared/scenario';
 import { faultOf } from './expectations';
@@ -54,6 +54,9 @@ export class Player {
   private readonly matcher = new Matcher();
   private readonly found = new Map<string, Finding>();
   private conversationId: number | undefined;
+  private wasReached = false;
+  /** Why no message has reached the agent, as long as none has. */
+  unreached: Problem | undefined;
 
   constructor(
     private readonly services: Services,
@@ -121,6 +124,8 @@ export class Player {
       if (!(error instanceof Failure)) throw error;
       return { faults: [error.message] };
     }
+    this.wasReached ||= !turn.problem || turn.phase !== 'failed' || !isUnreachable(turn.problem);
+    this.unreached = this.wasReached ? undefined : turn.problem;
     const findings = applyWaivers(turn.findings, this.setup.waivers);
     if (this.setup.judgeEveryTurn || step.expect.some(({ kind }) => kind === 'no-errors'))
       this.keep(findings, lane.result.name);

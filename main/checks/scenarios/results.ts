@@ -15,10 +15,17 @@ export async function withRun(
   run: ScenarioRun,
   ownerId: string,
 ): Promise<Result> {
-  const { agentId: _called, findings, complete: _complete, interfaces, ...facts } = run;
+  const { name, address, variableSet, startedAt, findings, interfaces } = run;
   const proof = (exchangeId?: number | false) =>
     evidenceOf(context.workspace.traffic, exchangeId ? [exchangeId] : []);
-  const scenario: ScenarioResult = { ...facts, outcome: outcomeOfRun(run), interfaces: [] };
+  const scenario: ScenarioResult = {
+    name,
+    address,
+    variableSet,
+    startedAt,
+    outcome: outcomeOfRun(run),
+    interfaces: [],
+  };
   for (const each of interfaces) {
     const expectations = [];
     for (const { exchangeId, ...tally } of each.expectations)

@@ -69,6 +69,7 @@ export class ScenarioRunner {
         variableSet: options.variableSet,
         startedAt,
         complete,
+        unreached: player.unreached,
         interfaces: lanes.map(({ result }) => result),
         findings: player.findings,
       });

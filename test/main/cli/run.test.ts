@@ -77,3 +77,11 @@ test('import, run, report and export work on one workspace, and overwrite nothin
   expect((await cli('export ci.loupe --workspace ci.loupe')).code).toBe(2);
   expect((await cli('import out.json --workspace team.json')).code).toBe(2);
 });
+
+test('run exits with 3 when the saved agent cannot be reached', async () => {
+  const { agent, cwd, text, cli } = await pipeline();
+  writeFileSync(join(cwd, 'team.json'), text.replace('"address":"{{url}}",', ''));
+  await agent.close();
+  const { code, json } = await cli('run greeting --workspace team.json --vars staging --json');
+  expect([code, json.results[0].error.code]).toEqual([3, 'refused']);
+});
