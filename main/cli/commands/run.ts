@@ -50,7 +50,7 @@ async function resultOf(services: Services, saved: StoredScenario, options: RunO
     const { record, document, fetch } = services.agents.load(run.agentId);
     const card = document ? cardResult(target, fetch?.url, document, []) : { target, findings: [] };
     const error = run.complete
-      ? undefined
+      ? run.unreached
       : ({ code: 'cancelled', message: 'The run was stopped.' } as const);
     return await withRun(services, { ...card, name: record.name, error }, run, saved.agentId);
   } catch (error) {
