@@ -42,6 +42,7 @@ function filled(defaults: JsonObject, json: unknown): JsonObject {
 
 function partFromJson(json: unknown): JsonObject {
   const { text, file, data } = filled({}, json);
+  if (text === undefined && !file && !data) return {};
   if (!isObject(file))
     return { part: data ? { $case: 'data', value: data } : { $case: 'text', value: text } };
   const content = file.fileWithUri
