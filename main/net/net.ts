@@ -12,6 +12,7 @@ import { type Network, routeTo } from './network';
 import { Redactor } from './redactor';
 import {
   type Completion,
+  discardingRecorder,
   NetFailure,
   type NetRequest,
   type NetworkOptions,
@@ -142,11 +143,12 @@ export class Net {
     transport: Transport,
     receiver: Receiver,
   ): Promise<ExchangeResult> {
+    const recorder = request.unrecorded ? discardingRecorder() : this.recorder;
     for (let attempt = 0; ; attempt++) {
       const mayRetry = request.kind === 'read' && attempt < retries;
       const isPassing = ({ status = 0 }: ResponseHead) => mayRetry && passingStatuses.includes(status);
       let delivered = false;
-      const exchange = new Exchange(request, this.recorder, (head) => {
+      const exchange = new Exchange(request, recorder, (head) => {
         delivered = locationOf(head) === undefined && !isPassing(head);
         return delivered ? receiver : undefined;
       });

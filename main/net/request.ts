@@ -77,6 +77,8 @@ export interface NetRequest {
   secrets?: string[];
   /** Both bodies are secret, as in a login: neither is recorded or masked, and neither leaves the origin. */
   confidential?: boolean;
+  /** For a heartbeat or a poll, whose repeats would bury the rest of the record. */
+  unrecorded?: boolean;
   network?: NetworkOptions;
   /**
    * A `read` is tried again after a passing failure. A `guess` reads too, but only once. A `write` goes
