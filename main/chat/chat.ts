@@ -217,8 +217,10 @@ export class Chat {
   async recover(): Promise<void> {
     const { workspace } = this.context;
     workspace.traffic.closeAbandoned(interruption);
-    for (const turn of workspace.chat.abandonedTurns())
-      workspace.chat.saveTurn(await recoverTurn(workspace, turn));
+    for (const turn of workspace.chat.abandonedTurns()) {
+      const recovered = await recoverTurn(workspace, turn);
+      workspace.db.derive(() => workspace.chat.saveTurn(recovered));
+    }
   }
 
   async end(reason: Ending, which: (turn: Turn) => boolean): Promise<void> {

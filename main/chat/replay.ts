@@ -10,6 +10,7 @@ import type { Endpoint } from '#shared/a2a/protocol';
 import type { ReplyStatus } from '#shared/a2a/reply';
 import { ReplyReader } from '#shared/a2a/reply-reader';
 import type { Turn } from '#shared/api/chat';
+import { toProblem } from '#shared/problem';
 import { interruption } from './outcome';
 import { deliveryLabel, foldDelivery, readDelivery } from './push';
 
@@ -60,6 +61,7 @@ export async function recoverTurn(workspace: Workspace, turn: Turn): Promise<Tur
   const exchanges = traffic.list({ turnId: turn.id }, 0, -1).items.reverse();
   const findings = turn.findings.filter(({ exchangeId = 0 }) => exchangeId <= foldedThrough);
   let endedAt = turn.startedAt;
+  let problem = interruption;
 
   for (const { id, purpose, request, response, startedAt } of exchanges) {
     endedAt = startedAt;
@@ -75,9 +77,14 @@ export async function recoverTurn(workspace: Workspace, turn: Turn): Promise<Tur
     const reader = new ReplyReader({ endpoint, operation, earlier: purpose.earlier }, fold);
     const receiver = receiverFor(reader, (await loadBinding(endpoint)).decoder(request.url));
     receiver.head(response, id, startedAt);
-    for (const { bytes, firstFrame, at } of traffic.batches(id)) {
-      receiver.frames(splitFrames(response.framing, bytes), firstFrame, at);
-      endedAt = startedAt + Math.round(at);
+    try {
+      for (const { bytes, firstFrame, at } of traffic.batches(id)) {
+        receiver.frames(splitFrames(response.framing, bytes), firstFrame, at);
+        endedAt = startedAt + Math.round(at);
+      }
+    } catch (error) {
+      // A record that is past a limit ends the turn as it would have, and is not tried again at every start.
+      problem = toProblem(error);
     }
     findings.push(...reader.findings);
   }
@@ -89,7 +96,7 @@ export async function recoverTurn(workspace: Workspace, turn: Turn): Promise<Tur
   return {
     ...turn,
     phase: isDone ? 'done' : 'unknown',
-    problem: isDone ? undefined : interruption,
+    problem: isDone ? undefined : problem,
     following: undefined,
     reply,
     findings,

@@ -43,9 +43,12 @@ export class Review {
   /** Starts on whatever is new, and resolves when that is done or has taken too long to wait for. */
   async catchUp(): Promise<void> {
     this.wanted = true;
-    this.running ??= this.run().finally(() => {
-      this.running = undefined;
-    });
+    this.running ??= this.run()
+      // On a full disk the findings cannot be kept, and the record must stay readable without them.
+      .catch(() => this.replays.clear())
+      .finally(() => {
+        this.running = undefined;
+      });
     await Promise.race([this.running, sleep(patienceMs)]);
   }
 

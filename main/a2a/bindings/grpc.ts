@@ -1,4 +1,6 @@
 import type { Version } from '#shared/a2a/protocol';
+import { checkDepth, refuseDepth } from '#shared/json-limits';
+import { limits } from '#shared/limits';
 import { fail } from '#shared/problem';
 import type { BindingCodec } from './binding';
 
@@ -18,12 +20,17 @@ export async function loadGrpc(version: Version): Promise<BindingCodec> {
       const name = new URL(url).pathname.split('/').at(-1) ?? '';
       const deserialize = find(name)[`${direction}Deserialize`];
       return (frame) => {
+        let json: unknown;
         try {
           const message = deserialize(typeof frame === 'string' ? Buffer.from(frame) : frame);
-          return [{ json: service.toJson(name, direction, message), text: '' }];
-        } catch {
+          json = service.toJson(name, direction, message);
+        } catch (error) {
+          // A Struct is decoded by recursion.
+          if (/call stack/.test(String(error))) refuseDepth('The agent sent');
           return [{ text: '' }];
         }
+        if (frame.length > 2 * limits.jsonDepth) checkDepth('The agent sent', json);
+        return [{ json, text: '' }];
       };
     },
   };
