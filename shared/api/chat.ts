@@ -92,7 +92,7 @@ const options = z.object({
   targetAgentId: text,
 }) satisfies z.ZodType<SendOptions>;
 
-const draft = z.object({
+export const draft = z.object({
   parts: z.array(part).min(1),
   /** Both default to what continues the conversation. An empty string sends none. */
   taskId: text,

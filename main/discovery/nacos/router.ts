@@ -19,6 +19,8 @@ export interface Follows {
   conversationId?: number;
   taskId?: string;
   contextId?: string;
+  /** No call follows, so no instance loses its turn. */
+  isTrial?: boolean;
 }
 
 /** Chooses the instance for each call to an agent from Nacos. */
@@ -62,6 +64,7 @@ export class Router {
     const chosen = pinned
       ? instances.find(({ id }) => id === pinned)
       : this.choose(agentId, instances, endpoint);
+    if (chosen && !follows.isTrial) this.lastChosen.set(agentId, chosen.id);
     const url = chosen && urlAt(chosen, endpoint);
     if (url) return url;
     if (pinned) {
@@ -83,13 +86,7 @@ export class Router {
 
   private choose(agentId: string, instances: Instance[], endpoint: Endpoint): Instance | undefined {
     const able = instances.filter((instance) => takesCalls(instance) && urlAt(instance, endpoint));
-    const chosen = leastBusy(
-      able,
-      this.connections.store.activeEndpoints(agentId),
-      this.lastChosen.get(agentId),
-    );
-    if (chosen) this.lastChosen.set(agentId, chosen.id);
-    return chosen;
+    return leastBusy(able, this.connections.store.activeEndpoints(agentId), this.lastChosen.get(agentId));
   }
 
   private earlierCall(agentId: string, { conversationId, ...given }: Follows): Endpoint | undefined {
