@@ -3,6 +3,7 @@ import type { CommandId } from '#shared/commands';
 import { addDemo } from '../agents/actions';
 import { useAction } from '../api/action';
 import icon from '../icon.svg?inline';
+import { ExampleButtons } from '../teams/examples';
 import { Button } from '../ui/button';
 import { ProblemView } from '../ui/problem';
 import { runCommand } from './commands';
@@ -51,6 +52,8 @@ export function Welcome() {
             </button>
           ))}
         </div>
+        <h2 className="mt-6 mb-2 text-sm text-muted">Or watch agents work as a team</h2>
+        <ExampleButtons />
       </div>
     </div>
   );

@@ -20,6 +20,35 @@ interface Options extends CallOptions, ReportOptions {
   var?: string[];
   allBindings?: boolean;
   repeat?: number;
+  input?: string;
+  modelKey?: string;
+}
+
+const teamOptions = ['input', 'modelKey'];
+const scenarioOptions = [
+  'vars',
+  'var',
+  'allBindings',
+  'repeat',
+  'binding',
+  'protocol',
+  'endpoint',
+  'tenant',
+  'card',
+  'header',
+  'cardHeader',
+  'cardTimeout',
+  'auth',
+  'clientId',
+  'timeout',
+  'insecure',
+];
+
+/** An option that was passed over in silence would seem to have held. */
+function refuseOptions(names: string[], kind: string, hint?: string): void {
+  const isGiven = (name: string) => names.includes(name) && command.getOptionValueSource(name) === 'cli';
+  const given = command.options.find((option) => isGiven(option.attributeName()));
+  if (given) fail('invalid-input', `${given.long} does not apply to a ${kind}.`, hint);
 }
 
 function runOptionsOf(services: Services, options: Options, signal: AbortSignal): RunOptions {
@@ -74,23 +103,39 @@ function run(name: string | undefined, options: Options): Promise<void> {
   return withWorkspace(options, async (services) => {
     const { store } = services.use(Scenarios);
     const chosen = name === undefined ? store.list() : [store.named(name) ?? []].flat();
-    if (chosen.length > 0) return runScenarios(services, chosen, options);
+    if (chosen.length > 0) {
+      refuseOptions(teamOptions, 'scenario');
+      return runScenarios(services, chosen, options);
+    }
 
-    // Anything else that can be run by its name is looked up here.
-    const known = store.list().map(({ scenario }) => scenario.name);
+    const teams = services.use((await import('#main/teams/teams')).Teams);
+    const team = name === undefined ? undefined : teams.named(name);
+    if (team) {
+      refuseOptions(
+        scenarioOptions,
+        'team',
+        'Each member is called with its saved settings and credentials.',
+      );
+      return (await import('../run-team')).runTeam(services, team, options);
+    }
+    const known = [...store.list().map(({ scenario }) => scenario), ...teams.store.list()].map(
+      (each) => each.name,
+    );
     fail(
       'invalid-input',
-      `${options.workspace} has no scenario${name === undefined ? '' : ` named "${name}"`}.`,
+      `${options.workspace} has no scenario${name === undefined ? '' : ` or team named "${name}"`}.`,
       known.length > 0 ? `It has: ${known.join(', ')}.` : 'Save a conversation as one in the window.',
     );
   });
 }
 
 export const command = withReportOptions(withCallOptions(new Command('run')))
-  .description('Run a saved scenario.')
-  .argument('[name]', 'a scenario in --workspace; with none, every scenario')
+  .description('Run a saved scenario or team.')
+  .argument('[name]', 'a scenario or a team in --workspace; with none, every scenario')
   .option('--vars <set>', 'use this variable set of the workspace')
   .option('--var <name=value>', "a variable, in place of the set's; repeatable", collect)
   .option('--all-bindings', 'run on every interface of the card')
   .option('--repeat <times>', 'run this many times on each interface', wholeNumber(1, mostRepeats))
+  .option('--input <text>', "a team's request, in place of its usual one")
+  .option('--model-key <secret>', "env:VARIABLE or file:PATH, in place of the saved key of a team's lead")
   .action(run);

@@ -3,6 +3,7 @@ import { tempDir } from '../../support/app';
 import { nacosContract } from '../../support/nacos/contract';
 import { mockContract } from '../../support/nacos/mock-contract';
 import { connectTo } from '../../support/nacos/steps';
+import { expectReplicasToShareOrders } from '../../support/teams';
 import { startPythonAgent } from '../python';
 
 const { NACOS_URL: url, NACOS_USERNAME: username, NACOS_PASSWORD: password, NACOS_FLAGS } = process.env;
@@ -11,6 +12,13 @@ const nacos = { url, username, password, consoleUrl: 'http://127.0.0.1:8080', ve
 describe("Nacos 3.1.0-bugfix, the pig project's build", () => {
   nacosContract(() => nacos, { version: nacos.version, loginForAll: !NACOS_FLAGS });
   mockContract(() => nacos, nacos);
+
+  test.each(['service', 'a2a'])(
+    'the order example shares its work between two stock replicas, as %s',
+    async (register) => {
+      await expectReplicasToShareOrders(await connectTo(nacos), register);
+    },
+  );
 
   test("an a2a-sdk agent that registers through Nacos's Python SDK is found, answers, and is seen to leave", async () => {
     const { app, operator, scan, onboard, poll, entries } = await connectTo(nacos, { as: 'reader' });

@@ -10,6 +10,7 @@ import { approve, clientSecret, startProvider } from '../../support/oidc';
 import { base64, createPki } from '../../support/pki';
 import { failuresOf, scenarioFor } from '../../support/scenarios';
 import { authFor, formsOf, schemes, securedBy, startSecuredAgent } from '../../support/secured';
+import { startModel, teamSteps, toolCall } from '../../support/teams';
 
 const canary = (name) => `canary/${name}+7Qz=&`;
 const page = { offset: 0, limit: 1000 };
@@ -41,6 +42,25 @@ function echoing(heard: Set<string>) {
     };
     reply.stream([events.task('working', { artifacts: [file] }), ...pieces, events.status('completed', all)]);
   };
+}
+
+/** A lead whose model repeats its key to a member, in its answer, and in an error. */
+async function runLead(app, agentId) {
+  const model = await startModel((step, { headers: { authorization }, json }, response) => {
+    if (step === 0) return [toolCall(json.tools[0].function.name, { message: authorization })];
+    return model.requests.length === 2 ? sendJson(response, { error: authorization }, 401) : authorization;
+  });
+  const definition = { name: 'Led', mode: 'lead', members: [{ agentId, instruction: '' }], request: 'go' };
+  const team = await app.call('teams.save', {
+    team: { ...definition, lead: model.lead },
+    key: canary('model'),
+  });
+  const { run, rested } = teamSteps(app);
+  const { id: runId } = await run(team);
+  await app.call('teams.continue', { runId });
+  expect((await rested(runId)).text).toMatch(/^Bearer \*+$/);
+  expect(model.requests[0].headers.authorization).toBe(`Bearer ${canary('model')}`);
+  await app.call('teams.get', { teamId: team.id });
 }
 
 async function readEverything(app, agentId, turns) {
@@ -152,6 +172,7 @@ it('lets no kind of secret reach the disk, a log, an export or the window', asyn
   turns.push(await app.ask(auth.agentId, 'hello', { options: { pushConfig } }));
   expect(agent.calls().at(-1).json.params.configuration.taskPushNotificationConfig).toMatchObject(pushConfig);
   await auth.call('doctor.ofAgent');
+  await runLead(app, auth.agentId);
   await readEverything(app, auth.agentId, turns);
 
   const accessTokens = provider.issued.map(({ access_token }) => access_token);
@@ -164,6 +185,7 @@ it('lets no kind of secret reach the disk, a log, an export or the window', asyn
     ...ofRegistry,
     canary('push'),
     canary('webhook'),
+    canary('model'),
     canary('proxy'),
     canary('passphrase'),
     clientSecret,
