@@ -1,34 +1,56 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { text } from 'node:stream/consumers';
+import { report } from './support/report.js';
+
+const usageProbe = join(import.meta.dirname, 'support/usage-probe.cjs');
+const sampleSize = 100;
 
 /**
  * Runs the cases in turn, round after round, so that a busy moment slows them all alike. The first case is
- * the baseline. Each `run` gives `{ ms }`, and may add `cpuMs` or `longestTaskMs`. Returns the medians.
+ * the baseline. Each `run` gives `{ ms }`, and may add `cpuMs`, `peakMb` or `longestTaskMs`. A case may set
+ * `target`, `memoryTarget` and `taskTarget`, and `once` if it is slow. Returns the median times.
  */
 export async function compare(title, runs, cases) {
-  console.log(`\n${title} (median of ${runs})`);
   const samples = cases.map(() => []);
   for (let round = 0; round < runs; round++) {
-    for (const [index, { run }] of cases.entries()) samples[index].push(await run());
+    for (const [index, each] of cases.entries()) {
+      if (round === 0 || !each.once) samples[index].push(await each.run());
+    }
   }
-
-  const times = samples.map((each) => median(each.map(({ ms }) => ms)));
-  const cpuTimes = samples.map((each) => median(each.map(({ cpuMs = 0 }) => cpuMs)));
-  for (const [index, { name, target }] of cases.entries()) {
-    const ratio = times[index] / times[0];
-    const columns = [`${Math.round(times[index])} ms`.padStart(9), `${ratio.toFixed(2)}x`.padStart(7)];
-    if (target) columns.push(`target ${target}x: ${ratio <= target ? 'met' : 'MISSED'}`);
-    if (cpuTimes[index]) columns.push(describeCpu(cpuTimes[index], cpuTimes[0]));
-    const tasks = samples[index].flatMap(({ longestTaskMs }) => longestTaskMs ?? []);
-    if (tasks.length > 0) columns.push(describeTask(Math.max(...tasks)));
-    printRow(name, columns.join('  '));
-  }
-  return times;
+  return summarise(
+    title,
+    cases.map((each, index) => ({ ...each, samples: samples[index] })),
+  );
 }
 
-export function printRow(name, text) {
-  console.log(`  ${name.padEnd(20)}${text}`);
+/** The same, for cases that bring their `samples`. */
+export function summarise(title, cases) {
+  const rows = cases.map(({ samples, ...rest }) => {
+    const all = (field) => samples.flatMap((sample) => sample[field] ?? []).sort((a, b) => a - b);
+    return {
+      ...rest,
+      runs: samples.length,
+      ms: median(all('ms')),
+      cpuMs: median(all('cpuMs')),
+      peakMb: median(all('peakMb')),
+      longestTaskMs: all('longestTaskMs').at(-1),
+    };
+  });
+  report(title, rows);
+  return rows.map(({ ms }) => ms);
+}
+
+function median(sorted) {
+  if (sorted.length === 0) return undefined;
+  return (sorted[(sorted.length - 1) >> 1] + sorted[sorted.length >> 1]) / 2;
+}
+
+export function printRow(name, words) {
+  console.log(`  ${name.padEnd(28)}${words}`);
 }
 
 export async function inTempFolder(work) {
@@ -40,16 +62,35 @@ export async function inTempFolder(work) {
   }
 }
 
-function median(numbers) {
-  const sorted = numbers.toSorted((a, b) => a - b);
-  return (sorted[(sorted.length - 1) >> 1] + sorted[sorted.length >> 1]) / 2;
+/** Times a whole Node process. Its output must pass `isRight`, so that a quick wrong answer is no result. */
+export async function timeNode(args, isRight, env = {}) {
+  const start = performance.now();
+  const child = spawn(process.execPath, ['--require', usageProbe, ...args], {
+    env: { ...process.env, ...env },
+    stdio: ['ignore', 'pipe', 'pipe', 'pipe'],
+  });
+  const [output, errors, usage] = await Promise.all([
+    ...child.stdio.slice(1).map(text),
+    once(child, 'close'),
+  ]);
+  const ms = performance.now() - start;
+  if (output === '' || !isRight(output)) {
+    throw new Error(`${args.join(' ')} gave a wrong result: ${output.slice(0, 300)}\n${errors}`);
+  }
+  return { ms, ...JSON.parse(usage) };
 }
 
-function describeCpu(ms, baseline) {
-  return `CPU ${Math.round(ms)} ms${baseline ? `, ${(ms / baseline).toFixed(2)}x` : ''}`;
-}
-
-/** Browsers report only tasks of 50 ms or more. */
-function describeTask(ms) {
-  return `longest task in any run ${ms === 0 ? 'under 50' : Math.round(ms)} ms`;
+/** The baseline of a scan. It is nearly all waiting, so a sample is timed once and scaled up. */
+export function oneAtATime(items, visit) {
+  const sample = items.slice(0, sampleSize);
+  return {
+    name: `one at a time, from ${sample.length}`,
+    once: true,
+    async run() {
+      await visit(items.at(-1));
+      const start = performance.now();
+      for (const item of sample) await visit(item);
+      return { ms: ((performance.now() - start) * items.length) / sample.length };
+    },
+  };
 }

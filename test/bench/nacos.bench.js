@@ -1,89 +1,67 @@
-// The whole `nacos scan` process over many slow agents, beside a bare loop that takes them one at a time.
-import { execFile } from 'node:child_process';
-import { once } from 'node:events';
-import { createServer } from 'node:http';
-import { promisify } from 'node:util';
+// A Nacos scan of many slow agents, by command and in the window, beside a loop that takes them one at a time.
 import { cli } from '../e2e/support/host-process.js';
 import { startFakeNacos } from '../support/nacos/fake.js';
 import { operate } from '../support/nacos/operator.js';
-import { compare, inTempFolder } from './measure.js';
+import { compare, inTempFolder, oneAtATime, timeNode } from './measure.js';
+import { answerMs, cardPath, withSlowAgents } from './support/slow-agents.js';
+import { button, inWindow, timeInPage, withBrowser, withCalls } from './support/window.js';
 
-const answerMs = 50;
-const cardPath = '/.well-known/agent-card.json';
-
-/** Each has a port of its own, so that no connection serves two agents. Every answer takes 50 ms. */
-async function startAgent(name) {
-  const server = createServer((request, response) => {
-    const error = { jsonrpc: '2.0', id: null, error: { code: -32001, message: 'Task not found' } };
-    const body = { [cardPath]: card, '/rpc': error }[request.url];
-    request.resume();
-    setTimeout(() => response.writeHead(body ? 200 : 404).end(JSON.stringify(body ?? {})), answerMs);
-  });
-  await once(server.listen(0, '127.0.0.1'), 'listening');
-  const card = {
-    name,
-    description: 'Answers slowly.',
-    version: '1.0.0',
-    protocolVersion: '0.3.0',
-    url: `http://127.0.0.1:${server.address().port}/rpc`,
-    preferredTransport: 'JSONRPC',
-    capabilities: {},
-    defaultInputModes: ['text/plain'],
-    defaultOutputModes: ['text/plain'],
-    skills: [{ id: 'echo', name: 'Echo', description: 'Repeats a message.', tags: ['echo'] }],
-  };
-  return { card, server };
-}
+const target = 1 / 20;
 
 /** As Nexent scans: the registry's card by name, then the live one, and nothing more. */
-async function oneAtATime(nacos, names) {
+async function visit(nacos, name) {
   const headers = { authorization: `Bearer ${[...nacos.state.tokens.keys()][0]}` };
-  const start = performance.now();
-  for (const name of names) {
-    const query = new URLSearchParams({ namespaceId: 'public', agentName: name });
-    const { data } = await (await fetch(`${nacos.url}/v3/admin/ai/a2a?${query}`, { headers })).json();
-    const live = await (await fetch(new URL(cardPath, data.url))).json();
-    if (live.name !== name) throw new Error(`${name} gave another card.`);
-  }
-  return { ms: performance.now() - start };
+  const query = new URLSearchParams({ namespaceId: 'public', agentName: name });
+  const { data } = await (await fetch(`${nacos.url}/v3/admin/ai/a2a?${query}`, { headers })).json();
+  const live = await (await fetch(new URL(cardPath, data.url))).json();
+  if (live.name !== name) throw new Error(`${name} gave another card.`);
 }
 
-async function scan(nacos, size, flags, home) {
+function byCommand(nacos, size, ...flags) {
   const args = [cli, 'nacos', 'scan', nacos.url, '--username', nacos.username, '--json', ...flags];
-  const env = { ...process.env, A2A_LOUPE_HOME: home, NACOS_PASSWORD: nacos.password };
-  const start = performance.now();
-  const { stdout } = await promisify(execFile)(process.execPath, args, {
-    env,
-    maxBuffer: Number.POSITIVE_INFINITY,
-  });
-  const ms = performance.now() - start;
-  const good = JSON.parse(stdout).agents.filter(
-    (each) => each.healthy && each.cardFrom === 'live' && each.findings.length === 0,
+  const isWell = (agent) => agent.healthy && agent.cardFrom === 'live' && agent.findings.length === 0;
+  const isRight = (output) => JSON.parse(output).agents.filter(isWell).length === size;
+  return inTempFolder((home) =>
+    timeNode(args, isRight, { A2A_LOUPE_HOME: home, NACOS_PASSWORD: nacos.password }),
   );
-  if (good.length !== size) throw new Error(`The scan found ${good.length} of ${size} agents well.`);
-  return { ms };
+}
+
+/** Runs in the page. */
+function scanHasEnded() {
+  const text = [...document.querySelectorAll('p')].map((line) => line.textContent).join('\n');
+  return !document.querySelector('progress') && text.includes('· scanned ');
+}
+
+function byWindow(browser, { url, username, password }, size) {
+  let registryId;
+  const connect = async (call) => {
+    registryId = (await call('registries.save', { draft: { addresses: url, username, password } })).id;
+  };
+  return inWindow(browser, connect, async (page, host) => {
+    await page.getByRole('button', { name: 'Registries' }).click();
+    const timed = await timeInPage(page, 'click', () => button(page, 'Scan').click(), scanHasEnded);
+    const keys = await withCalls(host, (call) => call('registries.keys', { registryId, health: 'healthy' }));
+    if (keys.length !== size) throw new Error(`The scan found ${keys.length} of ${size} agents well.`);
+    return timed;
+  });
 }
 
 export default async function benchmark({ runs, size = 1000 }) {
   const nacos = await startFakeNacos();
-  const names = Array.from({ length: size }, (_, index) => `agent-${index}`);
-  const agents = await Promise.all(names.map(startAgent));
-  try {
+  const scan = async (browser, agents) => {
     const operator = await operate(nacos, 'public');
     for (const { card } of agents) await operator.publishAgent(card);
-    const timed =
-      (...flags) =>
-      () =>
-        inTempFolder((home) => scan(nacos, size, flags, home));
-    // It takes nearly a minute and is nearly all waiting, so it runs once.
-    const baseline = await oneAtATime(nacos, names);
-    await compare(`nacos scan: ${size} agents that answer in ${answerMs} ms`, runs, [
-      { name: 'one at a time', run: () => baseline },
-      { name: 'scan --cards-only', target: 1 / 20, run: timed('--cards-only') },
-      { name: 'scan, all checks', target: 1 / 20, run: timed() },
+    const title = `Nacos scan: ${size.toLocaleString('en')} agents that answer in ${answerMs} ms`;
+    await compare(title, Math.min(runs, 3), [
+      oneAtATime(agents, ({ card }) => visit(nacos, card.name)),
+      { name: 'nacos scan --cards-only', target, run: () => byCommand(nacos, size, '--cards-only') },
+      { name: 'nacos scan', target, run: () => byCommand(nacos, size) },
+      { name: 'window', target, run: () => byWindow(browser, nacos, size) },
     ]);
+  };
+  try {
+    await withBrowser((browser) => withSlowAgents(size, (agents) => scan(browser, agents)));
   } finally {
-    for (const { server } of agents) server.close().closeAllConnections();
     await nacos.close();
   }
 }

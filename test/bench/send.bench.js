@@ -1,38 +1,45 @@
-// The whole `send` process on a long stream, beside a bare Node reader.
-import { execFile } from 'node:child_process';
+// The whole `send` process on a long stream: each binding beside its bare reader, then ten times the size.
 import { join } from 'node:path';
-import { promisify } from 'node:util';
 import { cli } from '../e2e/support/host-process.js';
-import { compare, inTempFolder } from './measure.js';
-import { forEachFlood } from './stream/floods.js';
+import { compare, inTempFolder, timeNode } from './measure.js';
+import { kindNames } from './stream/answers.js';
+import { bindings, withFloods } from './stream/floods.js';
 
-const bareReader = join(import.meta.dirname, 'stream/bare-reader.js');
+const script = (name) => join(import.meta.dirname, 'stream', name);
 
-export default function benchmark({ runs, size }) {
-  return forEachFlood({ size }, ({ title, url, text }) => {
-    const timed = (argsIn) => () => inTempFolder((home) => timeProcess(argsIn(home), home, text));
-    const send = [cli, 'send', url, 'Go'];
-    return compare(`send: ${title}`, runs, [
-      { name: 'bare reader', run: timed(() => [bareReader, url]) },
-      { name: 'send', target: 2, run: timed(() => send) },
-      {
-        name: 'send --workspace',
-        target: 2,
-        run: timed((home) => [...send, '--workspace', join(home, 'bench.loupe')]),
-      },
-    ]);
-  });
+async function bareReaderOf(agentUrl) {
+  const card = await (await fetch(`${agentUrl}/.well-known/agent-card.json`)).json();
+  const [{ url, protocolBinding }] = card.supportedInterfaces;
+  return [script(protocolBinding === 'GRPC' ? 'bare-grpc-reader.js' : 'bare-reader.js'), url];
 }
 
-async function timeProcess(args, home, text) {
-  const options = { env: { ...process.env, A2A_LOUPE_HOME: home }, maxBuffer: Number.POSITIVE_INFINITY };
-  const start = performance.now();
-  const { stdout } = await promisify(execFile)(process.execPath, args, options);
-  const ms = performance.now() - start;
-  if (stdout !== `${text}\n`) {
-    throw new Error(
-      `${args.join(' ')} printed other text: ${stdout.length} characters for ${text.length + 1}`,
+function timed(text, argsIn) {
+  return () =>
+    inTempFolder((home) => timeNode(argsIn(home), (out) => out === `${text}\n`, { A2A_LOUPE_HOME: home }));
+}
+
+const send = ({ text, url }, path = '') => timed(text, () => [cli, 'send', url + path, 'Go']);
+
+async function eachBinding(flood, runs) {
+  for (const [binding, path] of Object.entries(bindings)) {
+    const bareReader = await bareReaderOf(flood.url + path);
+    const recording = (home) => [cli, 'send', flood.url + path, 'Go', '--workspace', join(home, 'a.loupe')];
+    await compare(`\`send\` over ${binding}: ${flood.title}`, runs, [
+      { name: 'bare reader', run: timed(flood.text, () => bareReader) },
+      { name: 'send', target: 1.7, run: send(flood, path) },
+      { name: 'send --workspace', run: timed(flood.text, recording) },
+    ]);
+  }
+}
+
+export default async function benchmark({ runs, size = 100_000 }) {
+  await withFloods('prose', [size], (flood) => eachBinding(flood, runs));
+  for (const kind of kindNames) {
+    await withFloods(kind, [size, size * 10], (usual, large) =>
+      compare('`send` at ten times the size', Math.min(runs, 3), [
+        { name: usual.title, run: send(usual) },
+        { name: large.title, target: 12, memoryTarget: 2, once: true, run: send(large) },
+      ]),
     );
   }
-  return { ms };
 }

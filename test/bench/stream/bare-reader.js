@@ -1,14 +1,16 @@
-// The least that a Node program can do with the stream: split, parse, and print once a read.
+// node bare-reader.js URL: the least that a Node program can do with a JSON-RPC or REST stream.
+// It splits, parses, and prints once a read.
 import { request } from 'node:http';
 
-request(`${process.argv[2]}/rpc`, { method: 'POST' }, (response) => {
+request(process.argv[2], { method: 'POST' }, (response) => {
   let rest = '';
   response.setEncoding('utf8').on('data', (data) => {
     const events = (rest + data).split('\n\n');
     rest = events.pop();
     let text = '';
     for (const event of events) {
-      text += JSON.parse(event.slice('data: '.length)).result.artifactUpdate?.artifact.parts[0].text ?? '';
+      const payload = JSON.parse(event.slice('data: '.length));
+      text += (payload.result ?? payload).artifactUpdate?.artifact.parts[0].text ?? '';
     }
     process.stdout.write(text);
   });

@@ -1,16 +1,21 @@
 import { join } from 'node:path';
 import { startNode } from '../../e2e/support/host-process.js';
-import { answer, kindNames } from './answers.js';
+import { answer } from './answers.js';
 
-/** Calls `work` with a running flood agent, for each kind of answer in turn. */
-export async function forEachFlood({ size = 100_000 }, work) {
-  for (const kind of kindNames) {
-    const { title, chunks } = answer(kind, size);
-    const agent = startNode([join(import.meta.dirname, 'flood-agent.js'), kind, String(size)]);
-    try {
-      await work({ title, text: chunks.join(''), url: await agent.firstLine() });
-    } finally {
-      await agent.stop();
-    }
+/** Below the flood agent's URL, each binding has a card that offers it alone. */
+export const bindings = { 'JSON-RPC': '', REST: '/rest', gRPC: '/grpc' };
+
+/** Calls `work` with a running flood agent of each size. */
+export async function withFloods(kind, sizes, work) {
+  const script = join(import.meta.dirname, 'flood-agent.js');
+  const agents = sizes.map((size) => startNode([script, kind, String(size)]));
+  try {
+    const floods = sizes.map(async (size, index) => {
+      const { title, chunks } = answer(kind, size);
+      return { title, text: chunks.join(''), url: await agents[index].firstLine() };
+    });
+    return await work(...(await Promise.all(floods)));
+  } finally {
+    await Promise.all(agents.map((agent) => agent.stop()));
   }
 }
