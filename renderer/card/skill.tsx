@@ -5,10 +5,13 @@ import { Badges } from '../ui/badge';
 import { Capped, Facts } from '../ui/layout';
 import { describeRequirements } from './security';
 
+/** A link, as it leads to the chat. As a button, an example that says "Discover" would pass for that one. */
 function Example({ agentId, text }: { agentId: string; text: string }) {
   return (
+    // biome-ignore lint/a11y/useSemanticElements: the window has no addresses for an <a> to hold.
     <button
       type="button"
+      role="link"
       title="Put this example in the chat"
       className="flex max-w-full items-center gap-1.5 rounded-md border px-2 py-0.75 text-sm hover:border-accent hover:text-accent"
       onClick={() => draftMessage(agentId, text)}

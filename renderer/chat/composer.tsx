@@ -1,5 +1,5 @@
 import { ArrowUp, Braces, Link, Paperclip, Square, X } from 'lucide-react';
-import type { ClipboardEvent, KeyboardEvent } from 'react';
+import { type ClipboardEvent, type KeyboardEvent, useEffect } from 'react';
 import { isInterrupted } from '#shared/a2a/model';
 import type { Agent } from '#shared/api/agents';
 import { fail } from '#shared/problem';
@@ -29,6 +29,13 @@ export function Composer({ agent, conversationId }: { agent: Agent; conversation
   const awaited = useChat(({ threads, turns }) =>
     isInterrupted(turns[threads[conversationId ?? 0]?.turnIds.at(-1) ?? 0]?.reply.state),
   );
+
+  // A refusal for want of an endpoint is out of date once there is one.
+  const isCallable = agent.endpoint !== undefined;
+  useEffect(() => {
+    if (isCallable) return;
+    return () => editDraft(agent.id, { problem: undefined });
+  }, [agent.id, isCallable]);
 
   function submit() {
     void send(agent.id);

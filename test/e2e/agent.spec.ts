@@ -18,6 +18,7 @@ test('the provider’s address is called only once the user confirms it', async 
 
   await user.pick('Binding', 'provider’s address');
   await user.button('Use this address').click();
+  await expect(user.button('Binding')).toContainText('JSON-RPC 0.3');
   await expect(page.getByRole('alert')).toHaveCount(0);
   await user.button('Send').click();
   await expect(user.lastTurn).toContainText(/Hello.*Noted/);

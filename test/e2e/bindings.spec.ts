@@ -24,7 +24,7 @@ for (const { label, line, request } of pairs) {
 
     await user.pick('Binding', label);
     await expect(user.button(`Binding: ${label}`)).toBeVisible();
-    await user.button('Stream a short guide').click();
+    await page.getByRole('link', { name: 'Stream a short guide' }).click();
     await user.button('Send').click();
 
     async function expectAnswerAndTraffic() {
