@@ -31,6 +31,7 @@ const table = {
   'agent.refresh': { title: 'Refresh card', menu: 'Agent', shortcut: 'Mod+R' },
   'fleet.refresh': { title: 'Refresh all cards', menu: 'Agent' },
   'fleet.validate': { title: 'Validate all cards', menu: 'Agent' },
+  'agent.check': { title: 'Run the checks that only read', menu: 'Agent' },
   'agent.editCard': { title: 'Open the card in the editor', menu: 'Agent' },
   'agent.report': { title: 'Export a report', menu: 'Agent' },
   'agent.mock': { title: 'Mock this agent', menu: 'Agent' },

@@ -4,10 +4,10 @@ import { agentColumn, type Cell, type ConformanceRun } from '#shared/conformance
 import type { Finding } from '#shared/finding';
 import { fail } from '#shared/problem';
 import { applyWaivers } from '#shared/review';
+import { evidenceOf } from './evidence';
 import type { Check, Result } from './report/model';
 
 const evidencePerCheck = 2;
-const evidenceLength = 4000;
 
 /** The conformance runs of the saved agents. Nothing here makes a request. */
 export class ConformanceRuns {
@@ -43,43 +43,21 @@ export class ConformanceRuns {
     // The probe knows better than one fetch does whether the card is only at that address.
     const ofCard = result.findings.filter(({ rule }) => rule !== 'card-discovery');
     const known = new Set(ofCard.map(findingKey));
-    const found = mergedFindings(run.cells).filter((finding) => !known.has(findingKey(finding)));
+    const found = run.cells.flatMap(({ column, findings }) =>
+      column === agentColumn
+        ? findings.filter((finding) => !known.has(findingKey(finding)))
+        : findings.map((finding) => ({ ...finding, subject: column })),
+    );
     return { ...result, findings: [...ofCard, ...found], checks };
   }
 
   private async evidence({ outcome, findings }: Cell): Promise<Check['evidence']> {
     const ids = [...new Set(findings.flatMap(({ exchangeId }) => exchangeId ?? []))];
     if (outcome !== 'fail' || ids.length === 0) return undefined;
-    const { toTranscript } = await import('#main/traffic/transcript');
-    const { traffic } = this.services.context.workspace;
-    const evidence = [];
-    for (const id of ids.slice(0, evidencePerCheck)) {
-      // The user may have pruned the traffic since.
-      const exchange = traffic.find(id);
-      if (!exchange) continue;
-      const text = await toTranscript(traffic, exchange);
-      const shown = text.length > evidenceLength ? `${text.slice(0, evidenceLength)}…` : text;
-      evidence.push({ title: exchange.purpose.label, text: shown });
-    }
-    return evidence;
+    return evidenceOf(this.services.context.workspace.traffic, ids.slice(0, evidencePerCheck));
   }
 }
 
 function findingKey({ rule, pointer, message }: Finding): string {
   return [rule, pointer, message].join('\n');
-}
-
-/** One fault on several interfaces is one finding, which names them. */
-function mergedFindings(cells: Cell[]): Finding[] {
-  const merged = new Map<string, { finding: Finding; columns: string[] }>();
-  for (const { column, findings } of cells) {
-    for (const finding of findings) {
-      const entry = merged.get(findingKey(finding)) ?? { finding, columns: [] };
-      if (column !== agentColumn) entry.columns.push(column);
-      merged.set(findingKey(finding), entry);
-    }
-  }
-  return [...merged.values()].map(({ finding, columns }) =>
-    columns.length > 0 ? { ...finding, message: `${columns.join(', ')}: ${finding.message}` } : finding,
-  );
 }

@@ -13,6 +13,7 @@ import type { CardChange } from '#shared/card/diff/change';
 import { fail } from '#shared/problem';
 import { type ReportFormat, reportFormats } from '#shared/review';
 import { latencyText, passRateText } from '#shared/scenario';
+import { checkLines, foldFindings } from './check-lines';
 import { oneOf } from './options';
 import { errorJson, exitCodeOf, exitCodes, findingLines, print, printJson } from './output';
 
@@ -55,16 +56,14 @@ function scenarioLines({ name, startedAt, interfaces }: ScenarioResult): string[
 }
 
 function resultLines(result: Result, failOn: Report['failOn']): string {
-  const { error, findings, signature, checks = [], scenarios = [], changes, drift = [] } = result;
+  const { error, findings, signature, scenarios = [], changes, drift = [] } = result;
   const details = [
     ...(error ? [`error ${error.code}: ${error.message}${error.hint ? `\n  ${error.hint}` : ''}`] : []),
-    ...findings.map(findingLines),
+    ...foldFindings(findings).map(findingLines),
     ...(signature && signature.outcome !== 'failed'
       ? [`signature ${signature.outcome}: ${signature.message}`]
       : []),
-    ...checks.map(({ outcome, rule, subject, reason }) =>
-      [outcome, rule, subject && `on ${subject}`, reason && `(${reason})`].filter(Boolean).join(' '),
-    ),
+    ...checkLines(result),
     ...scenarios.flatMap(scenarioLines),
     ...(changes?.length === 0 ? ['No changes.'] : (changes ?? []).map(changeLine)),
     ...drift.map((change) => `drift: ${changeLine(change)}`),

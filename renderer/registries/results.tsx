@@ -7,6 +7,7 @@ import { plural } from '#shared/format';
 import { useAction } from '../api/action';
 import { call } from '../api/client';
 import { useQuery } from '../api/query';
+import { askToCheck } from '../checks/fleet-dialog';
 import { Badge } from '../ui/badge';
 import { Button } from '../ui/button';
 import { Checkbox, Select, TextField } from '../ui/field';
@@ -157,6 +158,13 @@ export function Results({ connection }: { connection: Connection }) {
           value={total > 0 && ticked.size >= total}
           onChange={(all) => report(tickAll(all))}
         />
+        <Button
+          small
+          disabled={ticked.size === 0}
+          onClick={() => askToCheck(ticked.size, () => addEntries([...ticked]))}
+        >
+          Check…
+        </Button>
         <Button small variant="primary" disabled={ticked.size === 0} busy={adding.busy} onClick={adding.run}>
           {ticked.size > 0 ? `Add ${ticked.size} ticked` : 'Add ticked'}
         </Button>

@@ -52,7 +52,7 @@ export async function scan(request: ScanRequest) {
   }
 }
 
-export async function addEntries(keys: string[]) {
+export async function addEntries(keys: string[]): Promise<string[]> {
   const { agentIds, problems } = await call('registries.add', { keys });
   if (agentIds.length > 0) toast({ message: `Added ${plural(agentIds.length, 'agent')}.` });
   const [first] = problems;
@@ -62,4 +62,5 @@ export async function addEntries(keys: string[]) {
       hint: first.message,
       failed: true,
     });
+  return agentIds;
 }

@@ -69,12 +69,16 @@ export const pythonAgents = [
   { name: 'a2a-sdk 0.3.26', sdk: '0.3.26', script: 'agent_v03.py', args: [], versions: ['0.3'] },
 ];
 
-export async function startPythonAgent({
-  sdk,
-  script,
-  args,
-}): Promise<{ url: string; close(): Promise<void> }> {
-  const child = spawn(await interpreter(sdk), command(script, args));
+export async function startPythonAgent({ sdk, script, args }) {
+  return startProgram(await interpreter(sdk), command(script, args));
+}
+
+/** Starts an agent whose first line of output is its URL. */
+export async function startProgram(
+  program: string,
+  args: string[] = [],
+): Promise<{ url: string; close(): Promise<void> }> {
+  const child = spawn(program, args);
   const closed = once(child, 'close');
   let log = '';
   child.stderr.on('data', (text) => {
@@ -90,5 +94,5 @@ export async function startPythonAgent({
     };
   }
   await closed;
-  throw new Error(`${script} stopped before it listened:\n${log}`);
+  throw new Error(`${[program, ...args].join(' ')} stopped before it listened:\n${log}`);
 }

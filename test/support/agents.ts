@@ -16,7 +16,8 @@ export async function startServer(handle, { host = '127.0.0.1', tls = undefined 
   const requests = [];
   const listener = async (incoming, response) => {
     const body = await text(incoming).catch(() => '');
-    const json = body.startsWith('{') ? JSON.parse(body) : undefined;
+    // A conformance probe sends JSON that is cut short.
+    const json = body.startsWith('{') ? await new Response(body).json().catch(() => undefined) : undefined;
     const request = { method: incoming.method, path: incoming.url, headers: incoming.headers, body, json };
     requests.push(request);
     await handle(request, response, url);

@@ -2,9 +2,10 @@ import { Conformance, conformanceReport } from '#main/checks/conformance';
 import { ConformanceRuns } from '#main/checks/conformance-runs';
 import { Fleet } from '#main/checks/fleet';
 import { allRules } from '#main/checks/probes/catalogue';
-import { renderReport } from '#main/checks/report/render';
+
 import type { conformanceCalls } from '#shared/api/conformance';
 import type { Handlers } from './handlers';
+import { reportText } from './qa';
 
 const runsListed = 100;
 
@@ -31,7 +32,6 @@ export const conformanceHandlers: Handlers<typeof conformanceCalls> = {
   'conformance.report': async ({ runId, format }, { use }) => {
     const run = use(ConformanceRuns).get(runId);
     const report = conformanceReport([await use(Conformance).result(run)], 'error', run.startedAt);
-    const rendered = await renderReport(report, format);
-    return typeof rendered === 'string' ? rendered : `${JSON.stringify(rendered, null, 2)}\n`;
+    return reportText(report, format);
   },
 };

@@ -9,7 +9,7 @@ import type { ReportFormat } from '#shared/review';
 import type { Session } from '../session';
 import type { Handlers } from './handlers';
 
-async function reportText(report: Report, format: ReportFormat): Promise<string> {
+export async function reportText(report: Report, format: ReportFormat): Promise<string> {
   const rendered = await renderReport(report, format);
   return typeof rendered === 'string' ? rendered : `${JSON.stringify(rendered, null, 2)}\n`;
 }

@@ -41,11 +41,17 @@ export class InterfaceRun {
   private link: Link | undefined;
   private blockage: Blockage | undefined;
   private gate: Cell | undefined;
+  private opening: Promise<Link | undefined> | undefined;
 
   constructor(private readonly job: InterfaceJob) {}
 
-  /** Finds out whether the interface answers. Gives its link if it does. */
-  async open(): Promise<Link | undefined> {
+  /** Finds out whether the interface answers, and gives its link if it does. `earlier` are the columns to its left. */
+  open(earlier: InterfaceRun[]): Promise<Link | undefined> {
+    this.opening = this.knock(earlier);
+    return this.opening;
+  }
+
+  private async knock(earlier: InterfaceRun[]): Promise<Link | undefined> {
     const { services, column, terms, report } = this.job;
     const { target, problem } = await this.target();
     this.link = target && new Link(services, target, terms);
@@ -60,6 +66,17 @@ export class InterfaceRun {
         throw error;
       });
       if (this.blockage === 'unreachable') await this.keepCertificateVerdict(trial);
+    }
+    if (this.blockage) {
+      // A host that is down, or credentials that are lacking, is one failure however many interfaces it stops.
+      await Promise.allSettled(earlier.map(({ opening }) => opening));
+      const { reason, exchangeIds } = this.gate;
+      const first = earlier.find(({ gate }) => gate?.outcome === 'fail' && gate.reason === reason);
+      if (first)
+        this.gate = {
+          ...skipped(ifaceAnswers.id, column, `It fails as ${first.job.column} does.`),
+          exchangeIds,
+        };
     }
     report([this.gate]);
     return this.blockage ? undefined : this.link;

@@ -56,6 +56,11 @@ export class Ledger {
     return holds;
   }
 
+  /** For a rule that an agent can be seen to keep, but never to break. */
+  confirm(): void {
+    this.tested = true;
+  }
+
   /** A part of the rule whose precondition is not met. */
   omit(reason: string): void {
     this.untried.add(reason);

@@ -1,4 +1,4 @@
-import type { Task } from '#shared/a2a/model';
+import { isSettled, type Task } from '#shared/a2a/model';
 import type { TaskFilter } from '#shared/a2a/operation';
 import { readTaskPage, type TaskPage } from '#shared/a2a/results';
 import { only10 } from '#shared/a2a/rules/rule';
@@ -12,6 +12,8 @@ import { firstResult, send, settle, start, taskIdOf, waiting } from './work';
 type Listing = TaskPage & { answer: Answer };
 
 const defaultPageSize = 50;
+/** Tasks that end together may be stored in another order than they were stamped. */
+const busySlackMs = 1000;
 
 async function list(trial: Trial, filter: TaskFilter): Promise<Listing> {
   const answer = await trial.succeed('Listing tasks', { name: 'list', filter });
@@ -24,9 +26,13 @@ const firstPage: Fixture<Listing> = {
   make: (trial) => list(trial, { historyLength: 0 }),
 };
 
-function judgeOrderAndArtifacts(trial: Trial, { tasks, answer }: Listing): void {
-  const times = tasks.map(({ status }) => Date.parse(status.timestamp ?? '')).filter(Number.isFinite);
-  const isSorted = times.every((time, index) => time <= (times[index - 1] ?? time));
+function judgeOrderAndArtifacts(trial: Trial, { tasks, answer }: Listing, slackMs = 0): void {
+  // §3.1.4 orders both by last update and by status time, which differ while a task adds to its artifacts.
+  const times = tasks
+    .filter(({ status }) => isSettled(status.state))
+    .map(({ status }) => Date.parse(status.timestamp ?? ''))
+    .filter(Number.isFinite);
+  const isSorted = times.every((time, index) => time - slackMs <= (times[index - 1] ?? time));
   trial.expect(isSorted, 'The tasks are not listed newest first.', answer);
   const entries = asArray(asObject(answer.reader.result)?.tasks).filter(isObject);
   const hasArtifacts = entries.some((entry) => 'artifacts' in entry);
@@ -47,9 +53,7 @@ export const listShape: Probe = {
     // On gRPC an absent field and an empty one look alike.
     if (trial.endpoint.binding !== 'grpc') {
       const result = asObject(answer.reader.result) ?? {};
-      const absent = ['tasks', 'nextPageToken', 'pageSize', 'totalSize'].filter(
-        (key) => (result[key] ?? null) === null,
-      );
+      const absent = ['tasks', 'nextPageToken', 'pageSize', 'totalSize'].filter((key) => !(key in result));
       trial.expect(absent.length === 0, `The list lacks ${absent.join(', ')}.`, answer);
     }
     if (tasks.length === 0) return trial.omit('The list is empty, so its order and size are unknown.');
@@ -58,7 +62,7 @@ export const listShape: Probe = {
       `A page has more than ${defaultPageSize} tasks by default.`,
       answer,
     );
-    judgeOrderAndArtifacts(trial, page);
+    judgeOrderAndArtifacts(trial, page, busySlackMs);
   },
 };
 
@@ -69,7 +73,7 @@ export const listBadParams: Probe = {
   versions: only10,
   effect: 'none',
   summary:
-    'A bad page size, page token, state, time or history length is refused. Serving a page size above 100 is a warning.',
+    'A bad page size, page token, state, time or history length is refused as invalid. Another refusal is a warning, as is serving a page size above 100.',
   async run(trial) {
     await trial.use(firstPage);
     const cases: [what: string, fields: JsonObject][] = [
@@ -91,7 +95,7 @@ export const listBadParams: Probe = {
         { params: (params) => ({ ...params, ...fields }), unjudged: true },
       );
       // An agent may return fewer than were asked for.
-      const level = answer.ok && fields.pageSize === 101 ? 'warning' : 'error';
+      const level = answer.isRefusal || (answer.ok && fields.pageSize === 101) ? 'warning' : 'error';
       trial.expectError(answer, what, ['INVALID_PARAMS'], level);
     });
   },

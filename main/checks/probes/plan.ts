@@ -53,6 +53,7 @@ export class Rerun {
   constructor(run: ConformanceRun) {
     this.earlier = new Map(run.cells.map((cell) => [cellKey(cell), cell]));
     for (const { rule, column, outcome, shownBy = [] } of run.cells) {
+      if (rule === 'iface-answers' && outcome === 'skipped') this.wholeColumns.add(column);
       if (outcome !== 'fail') continue;
       if (gates.includes(rule)) this.wholeColumns.add(column);
       for (const each of [rule, ...shownBy]) this.wanted.add(cellKey({ rule: each, column }));

@@ -138,7 +138,10 @@ async function configLifecycle(trial: Trial, webhook: Webhook): Promise<void> {
   if (!trial.isCurrent && trial.endpoint.version !== '0.3') return;
 
   const listed = await trial.call({ name: 'listPush', taskId });
-  await expect(isListed(listed), "The config is not in its task's list.", listed);
+  const unlisted = listed.ok
+    ? "The config is not in its task's list."
+    : `Listing configs gave ${listed.outcome}.`;
+  await expect(isListed(listed), unlisted, listed);
   const deleted = await trial.call({ name: 'deletePush', ...ids });
   if (!(await expect(deleted.ok, `Deleting the config gave ${deleted.outcome}.`, deleted))) return;
   const [left, missing, again] = await Promise.all([
@@ -211,15 +214,16 @@ export const pushDelivery: Probe = {
     'The receiver gets a call, and none for a deleted config. It is skipped if the agent cannot or will not reach the receiver.',
   async run(trial) {
     const [kept, dropped] = [await Webhook.open(trial), await Webhook.open(trial)];
-    const canDelete = trial.isCurrent || trial.endpoint.version === '0.3';
+    const { version } = trial.endpoint;
+    const canDelete = (version === '1.0' || version === '0.3') && !trial.link.missing.has('deletePush');
     const { long, usual } = trial.prompts;
     const sent = await kept.register(send(canDelete ? long : usual, {}, { pushConfig: kept.config }));
     if (!sent.ok) skip('A send with a push config is refused: see push-config.');
     const taskId = taskIdOf(sent);
     const canceled =
       canDelete && !isTerminal(sent.state) && (await cancelAfterDeleting(trial, taskId, kept, dropped));
-    if (!canceled) await settle(trial, sent);
-    await kept.whenSettled();
+    if (!canceled && kept.calls.length === 0) await settle(trial, sent);
+    if (canceled || kept.calls.length === 0) await kept.whenSettled();
     kept.judge(taskId);
 
     if (canceled) {
@@ -232,9 +236,8 @@ export const pushDelivery: Probe = {
       skip(
         `No call came within ${formatDuration(deliveryMs)}. The agent may be unable or unwilling to reach the receiver.`,
       );
+    trial.confirm();
     if (!canceled)
-      skip(
-        'A call came, but the task could not be cancelled in time to see whether deleting a config stops them.',
-      );
+      trial.omit('The task could not be cancelled in time to see whether deleting a config stops the calls.');
   },
 };

@@ -56,7 +56,11 @@ export async function examine({ services, agent, columns, terms, rerun, ...job }
   report(cardCells(services, agent));
 
   // All are opened at once, so that silent interfaces cost one wait between them.
-  const opened = [...runs].map(([column, run]) => ({ column, run, link: run.open() }));
+  const opened = [...runs].map(([column, run], index) => ({
+    column,
+    run,
+    link: run.open([...runs.values()].slice(0, index)),
+  }));
   const links = Promise.allSettled(opened.map(({ link }) => link)).then((results) => {
     const answering = new Map<string, Link>();
     for (const [index, { column }] of opened.entries()) {

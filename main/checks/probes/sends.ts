@@ -87,8 +87,9 @@ function invalidMessages({ endpoint: { binding, version } }: Trial): [what: stri
     // Only 1.0 says that a required list is never empty.
     ['no parts', { [parts]: version === '1.0' ? [] : undefined }],
     ['no role', { role: undefined }],
-    ['a part with no content', { [parts]: [{}] }],
   ];
+  // Our encoder for gRPC 0.3 gives every part some content.
+  if (version === '1.0' || binding !== 'grpc') cases.push(['an empty part', { [parts]: [{}] }]);
   if (version !== '0.1') cases.push(['no id', { messageId: undefined }]);
   if (binding !== 'grpc') cases.push(['a number for its parts', { [parts]: 7 }]);
   return cases;

@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { type AgentEvent, isInterrupted, isSettled, isTerminal, textOf } from '#shared/a2a/model';
 import type { Operation } from '#shared/a2a/operation';
 import { allVersions, since02 } from '#shared/a2a/rules/rule';
@@ -124,11 +125,10 @@ async function startAndDrop(trial: Trial): Promise<string> {
   return isTerminal(dropped.state) ? skip(tooQuick) : taskId;
 }
 
-/** Before 1.0 a subscription says nothing until the task does, so there is no event to wait for. */
-async function whenJoined(trial: Trial, listeners: Listener[], taskId: string): Promise<void> {
+/** Before 1.0 a subscription may say nothing until the task does, so its first event is not waited out. */
+function whenJoined(trial: Trial, listeners: Listener[]): Promise<unknown> {
   const opened = Promise.all(listeners.map((listener) => listener.opened));
-  if (trial.isCurrent) await opened;
-  else await Promise.race([opened, skipIfFinished(trial, taskId).then(() => skipIfFinished(trial, taskId))]);
+  return trial.isCurrent ? opened : Promise.race([opened, sleep(lingerMs, undefined, { ref: false })]);
 }
 
 /** Subscribers join at different moments, so only the updates that both were there for are compared. */
@@ -138,7 +138,7 @@ function isSameOrder(one: string[], other: string[]): boolean {
 }
 
 async function judgeSubscribers(trial: Trial, taskId: string, listeners: Listener[]): Promise<void> {
-  await whenJoined(trial, listeners, taskId);
+  await whenJoined(trial, listeners);
   const joined = trial.isCurrent
     ? listeners.filter((each) => each.firstEventAt !== undefined)
     : [...listeners];

@@ -1,9 +1,9 @@
 import { Command } from 'commander';
 import type { CheckOptions } from '#main/checks/conformance';
-import type { Check, Result } from '#main/checks/report/model';
+import type { Result } from '#main/checks/report/model';
 import type { Services } from '#main/services';
 import { offeredEndpoints } from '#shared/a2a/choose-endpoint';
-import { plural } from '#shared/format';
+
 import { Failure, fail, toProblem } from '#shared/problem';
 import { type CallOptions, overridesOf, withCallOptions } from '../call-options';
 import { listenForPush, type ReceiverFlags, withReceiverOptions } from '../follow-options';
@@ -122,25 +122,6 @@ async function checkAll(services: Services, targets: Target[], options: Options,
   return conformanceReport(await limit.map(all, checkOne), options.failOn ?? 'error', Date.now());
 }
 
-/** Hundreds of checks, for a terminal: the failures, what was never tried and why, and a count of the rest. */
-function condensed(checks: Check[]): Check[] {
-  const tried = new Set(checks.filter(({ outcome }) => outcome !== 'skipped').map(({ rule }) => rule));
-  const untried = new Map<string | undefined, Set<string>>();
-  for (const { rule, reason } of checks) {
-    if (tried.has(rule) || /^Not a rule/.test(reason ?? '')) continue;
-    const why = reason?.startsWith('Judged only') ? 'No reply gave them anything to judge.' : reason;
-    untried.set(why, (untried.get(why) ?? new Set()).add(rule));
-  }
-  const passed = checks.filter(({ outcome }) => outcome === 'pass').length;
-  return [
-    ...checks.filter(({ outcome }) => outcome === 'fail').map((check) => ({ ...check, reason: undefined })),
-    ...[...untried].map(
-      ([reason, rules]): Check => ({ outcome: 'skipped', rule: [...rules].join(', '), reason }),
-    ),
-    { outcome: 'pass', rule: plural(passed, 'check') },
-  ];
-}
-
 async function check(typed: string[], options: Options): Promise<void> {
   checkUsage(options);
   const targets = await readTargets(typed, options.targets);
@@ -163,12 +144,7 @@ async function check(typed: string[], options: Options): Promise<void> {
     process.exitCode = interruptedExit;
     return;
   }
-  const isText = !options.json && (options.format ?? 'text') === 'text';
-  const brief = report.results.map((result) => ({
-    ...result,
-    checks: result.checks && condensed(result.checks),
-  }));
-  await printReport(isText ? { ...report, results: brief } : report, options);
+  await printReport(report, options);
 }
 
 export const command = withReceiverOptions(withReportOptions(withCallOptions(new Command('check'))))

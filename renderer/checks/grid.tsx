@@ -1,0 +1,125 @@
+import clsx from 'clsx';
+import type { KeyboardEvent } from 'react';
+import { type Cell, type CellChange, type Column, cellKey, type RuleInfo } from '#shared/conformance';
+import { groupBy } from '#shared/group';
+import { lookOf } from './outcome';
+
+const kinds: Record<RuleInfo['kind'], string> = { probe: 'Probes', reply: 'Reply rules', card: 'Card rules' };
+
+export const changeWords: Record<CellChange, string> = {
+  broke: 'newly failing',
+  fixed: 'fixed',
+  changed: 'changed',
+};
+const changeRings: Record<CellChange, string> = { broke: 'ring-bad', fixed: 'ring-ok', changed: 'ring-edge' };
+
+interface Props {
+  rules: RuleInfo[];
+  columns: Column[];
+  cells: Map<string, Cell>;
+  changes: Map<string, CellChange>;
+  selected?: string;
+  onSelect(key: string): void;
+}
+
+/** The arrow keys move to the nearest cell that has a result, so the grid is one stop for Tab. */
+function moveByArrows(event: KeyboardEvent<HTMLTableElement>) {
+  const step = { ArrowLeft: -1, ArrowUp: -1, ArrowRight: 1, ArrowDown: 1 }[event.key];
+  const from = event.target as HTMLElement;
+  if (!step || !from.dataset.column) return;
+  event.preventDefault();
+  const buttons = [...event.currentTarget.querySelectorAll('button')];
+  const isVertical = event.key === 'ArrowUp' || event.key === 'ArrowDown';
+  const line = buttons.filter((each) => !isVertical || each.dataset.column === from.dataset.column);
+  const next = line[line.indexOf(from as HTMLButtonElement) + step];
+  next?.focus();
+  next?.click();
+}
+
+function CellButton({
+  cell,
+  isStop,
+  ...grid
+}: { cell: Cell; isStop: boolean } & Pick<Props, 'changes' | 'selected' | 'onSelect'>) {
+  const key = cellKey(cell);
+  const { label, Icon, colour } = lookOf(cell);
+  const change = grid.changes.get(key);
+  return (
+    <button
+      type="button"
+      aria-label={`${cell.rule} on ${cell.column}: ${label}${change ? `, ${changeWords[change]}` : ''}`}
+      aria-pressed={key === grid.selected}
+      title={cell.reason}
+      tabIndex={isStop ? 0 : -1}
+      data-column={cell.column}
+      className={clsx(
+        'mx-auto flex h-5.5 w-9 scroll-mt-12 items-center justify-center rounded hover:bg-active aria-pressed:outline-2 aria-pressed:-outline-offset-1 aria-pressed:outline-accent',
+        colour,
+        change && ['ring-1 ring-inset', changeRings[change]],
+      )}
+      onClick={() => grid.onSelect(key)}
+    >
+      <Icon />
+    </button>
+  );
+}
+
+export function Grid({ rules, columns, cells, ...rest }: Props) {
+  const cellsOf = ({ id }: RuleInfo) =>
+    columns.map(({ name }) => cells.get(cellKey({ rule: id, column: name })));
+  const keys = rules.flatMap(cellsOf).flatMap((cell) => (cell ? cellKey(cell) : []));
+  const stop = keys.find((key) => key === rest.selected) ?? keys[0];
+  return (
+    <div className="min-h-0 flex-1 overflow-auto">
+      <table aria-label="Rules by interfaces" className="w-full text-sm" onKeyDown={moveByArrows}>
+        <thead className="sticky top-0 z-10 bg-surface shadow-[0_1px_var(--color-line)]">
+          <tr>
+            <th scope="col" className="py-1.5 pl-3 text-left align-bottom font-medium">
+              Rule
+            </th>
+            {columns.map(({ name, url }) => (
+              <th
+                key={name}
+                scope="col"
+                title={url}
+                className="px-1 py-1.5 align-top text-xs font-medium whitespace-nowrap"
+              >
+                {name.split(' ')[0]}{' '}
+                <span className="block font-normal text-muted">{name.split(' ').slice(1).join(' ')}</span>
+              </th>
+            ))}
+          </tr>
+        </thead>
+        {[...groupBy(rules, ({ kind }) => kind)].map(([kind, group]) => (
+          <tbody key={kind}>
+            <tr>
+              <th
+                scope="rowgroup"
+                colSpan={columns.length + 1}
+                className="bg-sunken py-1 pl-3 text-left text-xs font-medium text-muted"
+              >
+                {kinds[kind]}
+              </th>
+            </tr>
+            {group.map((rule) => (
+              <tr key={rule.id} className="border-t hover:bg-hover">
+                <th
+                  scope="row"
+                  title={rule.summary}
+                  className="h-6.5 pl-3 text-left font-normal whitespace-nowrap"
+                >
+                  {rule.id}
+                </th>
+                {cellsOf(rule).map((cell, index) => (
+                  <td key={index}>
+                    {cell && <CellButton cell={cell} isStop={cellKey(cell) === stop} {...rest} />}
+                  </td>
+                ))}
+              </tr>
+            ))}
+          </tbody>
+        ))}
+      </table>
+    </div>
+  );
+}

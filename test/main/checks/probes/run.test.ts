@@ -1,0 +1,279 @@
+import { describe, expect, test, vi } from 'vitest';
+import { probes } from '#main/checks/probes/catalogue';
+import { choosePrompts } from '#shared/conformance';
+import { cardFor, closedPort, events, legacyCardFor, startAgent } from '../../../support/agents';
+import { startMock } from '../../mock/support';
+import { bent, checkAt, isSend, saveKey, secured, unauthorized } from './setup';
+
+const never = () => new Promise(() => {});
+const onCalls = (bend) => (call) => call.path.startsWith('/a2a') && bend(call);
+const both = { bindings: ['JSONRPC', 'HTTP+JSON'] };
+const statesAt = async (agent) =>
+  (await agent.rpc('ListTasks', { pageSize: 100 })).tasks.map(({ status }) => status.state);
+
+describe('the default run', () => {
+  test('creates no task on an agent that counts them, and sends no message or push config', async () => {
+    const { agent, check } = await bent(() => {}, both);
+    const run = await check();
+
+    expect((await agent.rpc('ListTasks', {})).totalSize).toBe(0);
+    expect(agent.calls.length).toBeGreaterThan(30);
+    expect(
+      agent.calls.filter(({ path, sent }) => /message|Create/i.test(path + JSON.stringify(sent))),
+    ).toEqual([]);
+    expect(agent.calls.filter(({ verb, path }) => verb === 'POST' && /pushNotif/.test(path))).toEqual([]);
+    for (const { id } of probes.filter(({ effect }) => effect !== 'none'))
+      expect(run.cell(id)).toMatchObject({
+        outcome: 'skipped',
+        reason: expect.stringContaining('not allowed'),
+      });
+  });
+
+  test('sends nothing like a message even to an agent that says yes to everything', async () => {
+    const lax = await startAgent((_request, reply) => reply.result(events.task('completed').task));
+    const run = await (await checkAt(lax.url)).check();
+    expect(run.failed).toContain('task-not-found');
+    expect(lax.requests.filter(({ body }) => /message/i.test(body))).toEqual([]);
+  });
+});
+
+describe('one cause gives one failure', () => {
+  const expectOnly = (run, reason) => {
+    expect(run.failed).toEqual(['iface-answers']);
+    expect(run.cells.find(({ outcome }) => outcome === 'fail').reason).toMatch(reason);
+    for (const { outcome, reason } of run.cells) if (outcome === 'skipped') expect(reason).toBeTruthy();
+  };
+  const passedOnInterfaces = (run) =>
+    [
+      ...new Set(
+        run.cells
+          .filter((cell) => cell.column !== 'Agent' && cell.outcome === 'pass')
+          .map(({ rule }) => rule),
+      ),
+    ].sort();
+
+  test('a port that refuses, for two interfaces', async () => {
+    const url = await closedPort();
+    const supportedInterfaces = both.bindings.map((protocolBinding) => ({
+      url,
+      protocolBinding,
+      protocolVersion: '1.0',
+    }));
+    const run = await (await bent(() => {}, { card: () => ({ supportedInterfaces }) })).check({
+      allowTasks: true,
+    });
+    expectOnly(run, /refused the connection/);
+    expect(passedOnInterfaces(run)).toEqual([]);
+  });
+
+  test.for([['JSONRPC'], ['HTTP+JSON']])('a web page in place of %s', async (bindings) => {
+    const page = () =>
+      new Response('<h1>Not found</h1>', { status: 404, headers: { 'content-type': 'text/html' } });
+    const run = await (await bent(onCalls(page), { bindings })).check({ allowTasks: true });
+    expectOnly(run, /does not answer as .*HTTP 404/);
+    expect(passedOnInterfaces(run)).toEqual([]);
+  });
+
+  test('another version than the card says', async () => {
+    const { check } = await bent(onCalls((call) => call.forward({ headers: { 'a2a-version': '0.3' } })));
+    expectOnly(await check({ allowTasks: true }), 'It answers in 0.3, though the card says JSON-RPC 1.0.');
+  });
+
+  test('missing credentials, which still show that they are enforced', async () => {
+    const run = await (await bent(onCalls(unauthorized), { ...both, card: () => secured })).check({
+      allowTasks: true,
+    });
+    expectOnly(run, /credentials|needs "key"/);
+    expect(run.passed).toContain('auth-enforced');
+    expect(run.passed).not.toContain('task-not-found');
+  });
+
+  test('silence, which is waited for once and not asked again', async () => {
+    const { agent, check } = await bent(onCalls(never), both);
+    expectOnly(await check({ allowTasks: true, timeoutSeconds: 0.3 }), /silent for 300 ms/);
+    expect(agent.calls.filter(({ path }) => path.startsWith('/a2a'))).toHaveLength(2);
+  });
+
+  test('a 503, which is not retried', async () => {
+    const { agent, check } = await bent(onCalls(() => new Response(null, { status: 503 })));
+    expectOnly(await check(), /HTTP 503/);
+    expect(agent.calls.filter(({ method }) => method === 'GetTask')).toHaveLength(1);
+  });
+
+  test('an agent that dies in the middle of the run', async () => {
+    let dead = false;
+    const { check } = await bent(
+      onCalls((call) => {
+        dead ||= isSend(call);
+        if (dead) throw new Error('Hang up.');
+      }),
+    );
+    expectOnly(await check({ allowTasks: true }), /stopped answering during the run/);
+  });
+
+  test.for([
+    ['fails', (call) => call.error(-32603)],
+    ['never answers', never],
+  ])('an agent that %s every message is sent only one', async ([, bend]) => {
+    const { agent, check } = await bent((call) => isSend(call) && bend(call));
+    const run = await check({ allowTasks: true, timeoutSeconds: 2 });
+    expect(run.failed).toEqual(['send-basic']);
+    expect(run.cell('send-invalid').outcome).toBe('skipped');
+    expect(agent.calls.filter(isSend)).toHaveLength(1);
+  });
+});
+
+describe('an unmet precondition', () => {
+  test('skips the probes of tasks on an agent that answers with messages', async () => {
+    const { check } = await bent((call) => isSend(call) && call.result(events.message('Hi')));
+    const run = await check({ allowTasks: true });
+    for (const id of ['get-task', 'cancel-running', 'terminal-refuses', 'list-filter-paging', 'push-config'])
+      expect(run.cell(id)).toMatchObject({
+        outcome: 'skipped',
+        reason: expect.stringContaining('with a message'),
+      });
+  });
+
+  test('is what a task that takes too long is, and it is cancelled afterwards', async () => {
+    const { agent, check } = await bent(() => {});
+    const run = await check({
+      allowTasks: true,
+      timeoutSeconds: 1.5,
+      prompts: { usual: 'Work for 600 seconds' },
+    });
+    expect(run.failed).toEqual([]);
+    expect(run.cell('get-task').outcome).toBe('skipped');
+    expect(new Set(await statesAt(agent))).not.toContain('TASK_STATE_WORKING');
+  });
+
+  test('keeps a loopback webhook from an agent that refuses it', async () => {
+    const { check } = await bent(
+      (call) => /"url":"http/.test(JSON.stringify(call.params ?? {})) && call.error(-32602),
+    );
+    const run = await check({ allowTasks: true });
+    expect(run.failed).toEqual([]);
+    expect(run.cell('push-delivery')).toMatchObject({
+      outcome: 'skipped',
+      reason: expect.stringContaining('refuses'),
+    });
+  });
+
+  test('is what a binding that we do not speak is', async () => {
+    const foreign = {
+      url: 'wss://agent.test',
+      protocolBinding: 'https://example.test/ws',
+      protocolVersion: '1.0',
+    };
+    const agent = await startAgent((_request, reply) => reply.error(-32001, 'No such task.'), {
+      card: (origin) =>
+        cardFor(origin, { supportedInterfaces: [...cardFor(origin).supportedInterfaces, foreign] }),
+    });
+    const { cells, columns } = await (await checkAt(agent.url)).check();
+    const outcomes = cells.filter(({ column }) => column === columns[2].name).map(({ outcome }) => outcome);
+    expect(new Set(outcomes)).toEqual(new Set(['skipped']));
+  });
+
+  test('leaves a hand-written 0.3 agent that can only send worth probing', async () => {
+    const message = { kind: 'message', messageId: 'm', role: 'agent', parts: [{ kind: 'text', text: 'Hi' }] };
+    const agent = await startAgent(
+      ({ json }, reply) =>
+        json?.method === 'message/send' ? reply.result(message) : reply.error(-32601, 'Unknown.'),
+      { card: (origin) => legacyCardFor(`${origin}/rpc`, { capabilities: {} }) },
+    );
+    const run = await (await checkAt(agent.url)).check({ allowTasks: true });
+    expect(run.cell('iface-answers').reason).toBe(
+      'The interface has no method or path to get a task or cancel a task.',
+    );
+    expect(run.cell('task-not-found').outcome).toBe('skipped');
+    expect(run.cell('send-basic').outcome).toBe('pass');
+  });
+});
+
+describe('cleaning up', () => {
+  const foreignTask = async (agent) => {
+    const message = { messageId: 'theirs', role: 'ROLE_USER', parts: [{ text: 'Work for 600 seconds' }] };
+    return (await agent.rpc('SendMessage', { message, configuration: { returnImmediately: true } })).task.id;
+  };
+
+  test("ends the run's own tasks and push configs, and leaves another's alone", async () => {
+    const { agent, check } = await bent(() => {});
+    const theirs = await foreignTask(agent);
+    await check({ allowTasks: true });
+
+    const { tasks } = await agent.rpc('ListTasks', { pageSize: 100 });
+    const unfinished = tasks.filter(({ status }) => !/COMPLETED|CANCELED/.test(status.state));
+    expect(unfinished.map(({ id }) => id)).toEqual([theirs]);
+    expect(agent.calls.filter(({ sent }) => JSON.stringify(sent ?? '').includes(theirs))).toEqual([]);
+    for (const { id: taskId } of tasks)
+      expect((await agent.rpc('ListTaskPushNotificationConfigs', { taskId })).configs ?? []).toEqual([]);
+  });
+
+  test('also happens when the run is cancelled, which fails nothing', async () => {
+    const { agent, app, check } = await bent(() => {});
+    const running = check({ allowTasks: true, prompts: { usual: 'Work for 600 seconds' }, jobId: 'job' });
+    await vi.waitUntil(async () => (await statesAt(agent)).length > 3, { timeout: 10_000 });
+    await app.call('jobs.cancel', { jobId: 'job' });
+
+    expect(await running).toMatchObject({ state: 'stopped', failed: [] });
+    expect(await statesAt(agent)).not.toContain('TASK_STATE_WORKING');
+  });
+});
+
+describe('a rerun', () => {
+  test('makes only the calls of what failed, and keeps the rest', async () => {
+    let broken = true;
+    const { agent, check } = await bent(
+      (call) => broken && call.params?.fieldFromTheFuture && call.error(-32602),
+    );
+    const first = await check();
+    broken = false;
+    agent.calls.length = 0;
+    const second = await check({ rerunOf: first.id });
+
+    expect([first.failed, second.failed]).toEqual([['unknown-field'], []]);
+    expect(second.cells).toHaveLength(first.cells.length);
+    expect(second.cell('rpc-bad-request')).toEqual(first.cell('rpc-bad-request'));
+    expect(agent.calls.map(({ method }) => method)).not.toContain('NoSuchMethod');
+  });
+
+  test('repeats the probes that showed a reply rule to fail', async () => {
+    let broken = true;
+    const { check } = await bent(
+      (call) =>
+        broken &&
+        call.method === 'GetTask' &&
+        call.edit((task) => void Object.assign(task.status, { timestamp: 'noon' })),
+    );
+    const first = await check({ allowTasks: true });
+    await expect(check({ rerunOf: first.id })).rejects.toThrow('needs the same consent');
+    expect((await check({ rerunOf: first.id, allowTasks: true })).failed).toEqual(['timestamp']);
+    broken = false;
+    expect((await check({ rerunOf: first.id, allowTasks: true })).cell('timestamp').outcome).toBe('pass');
+  });
+});
+
+test('a mock that wants credentials fails nothing once they are saved', async () => {
+  const card = cardFor('http://agent.test/rpc', secured);
+  const { app, agentId, url } = await startMock({ card });
+  await saveKey({ app, agentId, agent: { url } }, 'mock-credential');
+  const { cells } = await app.call('conformance.check', { agentId, allowTasks: true });
+  expect(cells.filter(({ outcome }) => outcome === 'fail')).toEqual([]);
+  expect(cells.find(({ rule }) => rule === 'auth-enforced').outcome).toBe('pass');
+});
+
+test("a prompt of the user's own replaces every example of the card", () => {
+  const skills = [
+    { tags: ['long-running'], examples: ['Migrate the database'] },
+    { tags: [], examples: ['', 'Hi there'] },
+  ];
+  expect(choosePrompts({ skills })).toEqual({
+    usual: 'Hi there',
+    long: 'Migrate the database',
+    input: 'Hi there',
+  });
+  expect(choosePrompts({ skills }, { usual: ' Ping ' })).toEqual({
+    usual: 'Ping',
+    long: 'Ping',
+    input: 'Ping',
+  });
+});
