@@ -7,7 +7,7 @@ import { applyWaivers } from '#shared/review';
 import { evidenceOf } from './evidence';
 import type { Check, Result } from './report/model';
 
-const evidencePerCheck = 2;
+const evidencePerCheck = 8;
 
 /** The conformance runs of the saved agents. Nothing here makes a request. */
 export class ConformanceRuns {

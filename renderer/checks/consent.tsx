@@ -8,7 +8,7 @@ import { TextField } from '../ui/field';
 import { check } from './store';
 
 export const consentText =
-  'The probes send about 25 messages on each interface, which can cost money or trigger real actions. Afterwards they cancel the tasks and delete the push configs that they made, and nothing else.';
+  'The probes send about 35 messages on each interface, which can cost money or trigger real actions. Afterwards they cancel the tasks and delete the push configs that they made, and nothing else.';
 
 function readSeconds(typed: string): number | undefined {
   if (typed.trim() === '') return undefined;

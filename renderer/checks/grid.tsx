@@ -28,15 +28,15 @@ function moveByArrows(event: KeyboardEvent<HTMLTableElement>) {
   const from = event.target as HTMLElement;
   if (!step || !from.dataset.column) return;
   event.preventDefault();
-  const buttons = [...event.currentTarget.querySelectorAll('button')];
+  const all = [...event.currentTarget.querySelectorAll<HTMLElement>('[data-column]')];
   const isVertical = event.key === 'ArrowUp' || event.key === 'ArrowDown';
-  const line = buttons.filter((each) => !isVertical || each.dataset.column === from.dataset.column);
-  const next = line[line.indexOf(from as HTMLButtonElement) + step];
+  const line = all.filter((each) => !isVertical || each.dataset.column === from.dataset.column);
+  const next = line[line.indexOf(from) + step];
   next?.focus();
   next?.click();
 }
 
-function CellButton({
+function GridCell({
   cell,
   isStop,
   ...grid
@@ -45,22 +45,28 @@ function CellButton({
   const { label, Icon, colour } = lookOf(cell);
   const change = grid.changes.get(key);
   return (
-    <button
-      type="button"
+    <td
+      // biome-ignore lint/a11y/noNoninteractiveElementToInteractiveRole: the cells of a grid are picked.
+      role="gridcell"
       aria-label={`${cell.rule} on ${cell.column}: ${label}${change ? `, ${changeWords[change]}` : ''}`}
-      aria-pressed={key === grid.selected}
+      aria-selected={key === grid.selected}
       title={cell.reason}
       tabIndex={isStop ? 0 : -1}
       data-column={cell.column}
-      className={clsx(
-        'mx-auto flex h-5.5 w-9 scroll-mt-12 items-center justify-center rounded hover:bg-active aria-pressed:outline-2 aria-pressed:-outline-offset-1 aria-pressed:outline-accent',
-        colour,
-        change && ['ring-1 ring-inset', changeRings[change]],
-      )}
+      className="cursor-pointer scroll-mt-12 hover:bg-active aria-selected:bg-accent-soft"
       onClick={() => grid.onSelect(key)}
+      onKeyDown={(event) => event.key === 'Enter' && grid.onSelect(key)}
     >
-      <Icon />
-    </button>
+      <span
+        className={clsx(
+          'mx-auto flex h-5 w-9 items-center justify-center rounded',
+          colour,
+          change && ['ring-1', changeRings[change]],
+        )}
+      >
+        <Icon />
+      </span>
+    </td>
   );
 }
 
@@ -71,7 +77,13 @@ export function Grid({ rules, columns, cells, ...rest }: Props) {
   const stop = keys.find((key) => key === rest.selected) ?? keys[0];
   return (
     <div className="min-h-0 flex-1 overflow-auto">
-      <table aria-label="Rules by interfaces" className="w-full text-sm" onKeyDown={moveByArrows}>
+      <table
+        // biome-ignore lint/a11y/noNoninteractiveElementToInteractiveRole: the arrow keys move between its cells.
+        role="grid"
+        aria-label="Rules by interfaces"
+        className="w-full text-sm"
+        onKeyDown={moveByArrows}
+      >
         <thead className="sticky top-0 z-10 bg-surface shadow-[0_1px_var(--color-line)]">
           <tr>
             <th scope="col" className="py-1.5 pl-3 text-left align-bottom font-medium">
@@ -110,11 +122,13 @@ export function Grid({ rules, columns, cells, ...rest }: Props) {
                 >
                   {rule.id}
                 </th>
-                {cellsOf(rule).map((cell, index) => (
-                  <td key={index}>
-                    {cell && <CellButton cell={cell} isStop={cellKey(cell) === stop} {...rest} />}
-                  </td>
-                ))}
+                {cellsOf(rule).map((cell, index) =>
+                  cell ? (
+                    <GridCell key={index} cell={cell} isStop={cellKey(cell) === stop} {...rest} />
+                  ) : (
+                    <td key={index} />
+                  ),
+                )}
               </tr>
             ))}
           </tbody>

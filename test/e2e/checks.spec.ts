@@ -1,7 +1,7 @@
 import { startBent } from '../support/bent-agent';
 import { expect, test } from './steps';
 
-const cell = (page, name) => page.getByRole('table').getByRole('button', { name });
+const cell = (page, name) => page.getByRole('gridcell', { name });
 const whenDone = (user) => expect(user.button('Run checks')).toBeVisible({ timeout: 30_000 });
 
 test('one click runs the reads, and tasks wait for consent', async ({ page, user, demo }) => {
@@ -33,11 +33,15 @@ test('a failure opens its exchange, and once fixed is rerun, compared and kept',
   page,
   loupe,
   user,
+  demo,
 }) => {
   let broken = true;
-  const agent = await startBent((call) => {
-    if (broken && call.method === 'NoSuchMethod') return call.error(-32603);
-  });
+  const agent = await startBent(
+    (call) => {
+      if (broken && call.method === 'NoSuchMethod') return call.error(-32603);
+    },
+    { behind: demo.url },
+  );
   await user.add(agent.url);
   await user.tab('Checks');
   await user.button('Run checks').click();
@@ -53,7 +57,7 @@ test('a failure opens its exchange, and once fixed is rerun, compared and kept',
   await page.getByRole('menu').getByText('reads only').click();
   await page.getByRole('radio', { name: 'Changed' }).click();
   await expect(page.getByText('1 fixed')).toBeVisible();
-  await expect(page.getByRole('table').getByRole('button')).toHaveCount(1);
+  await expect(cell(page, / on /)).toHaveCount(1);
 
   await agent.close();
   await loupe.restart();
@@ -63,9 +67,10 @@ test('a failure opens its exchange, and once fixed is rerun, compared and kept',
   await expect(cell(page, 'rpc-bad-request on JSON-RPC 1.0: fail')).toBeVisible();
 });
 
-test('results show while a probe still waits, and the run can be stopped', async ({ page, user }) => {
-  const agent = await startBent((call) =>
-    call.method === 'NoSuchMethod' ? new Promise(() => {}) : undefined,
+test('results show while a probe still waits, and the run can be stopped', async ({ page, user, demo }) => {
+  const agent = await startBent(
+    (call) => (call.method === 'NoSuchMethod' ? new Promise(() => {}) : undefined),
+    { behind: demo.url },
   );
   await user.add(agent.url);
   await user.tab('Checks');
@@ -78,7 +83,7 @@ test('results show while a probe still waits, and the run can be stopped', async
 });
 
 test('the fleet is checked, and an agent that is down stops no other', async ({ page, user, demo }) => {
-  const gone = await startBent(() => {});
+  const gone = await startBent(() => {}, { behind: demo.url });
   await user.add(gone.url);
   await user.add(demo.url);
   await gone.close();

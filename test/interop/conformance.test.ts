@@ -27,6 +27,7 @@ const spec = {
   result: 'JSON-RPC 2.0 §5 and 0.3§6.11.2: `result` "is REQUIRED on success"',
   coverage03:
     '0.3§3.2.2, §3.2.3: a transport "MUST provide all methods with functionally equivalent behavior to other supported transports"',
+  resume03: '0.3§7.9: "The purpose is to resume receiving subsequent updates"',
   status03: '0.3§3.2.3: "MUST use appropriate HTTP status codes … that correspond to A2A error types"',
 };
 
@@ -82,6 +83,9 @@ const trueFailures = {
     ['rpc-envelope', on('0.3', rpc), /neither result nor error/, spec.result],
     ['send-invalid', on('0.3', rest, grpc), /gave (a task|HTTP 500|gRPC status UNKNOWN)/, spec.validate03],
     ['send-media-type', all('0.3'), /gave a task/, spec.mediaType03],
+    // A cancel closes the task's subscriptions without telling them of it.
+    ['stream-cut-short', all('0.3'), /closed while the task was working/, spec.resume03],
+    ['subscribe-live', all('0.3'), /ended before its task did/, spec.resume03],
     ['task-not-found', on('0.3', rest), /gave HTTP 500|subscribe to a task broke off/, spec.status03],
   ],
 };
@@ -109,7 +113,6 @@ async function expectOnlyTrueFailures(agent, expected) {
       'stream-basic',
       'multi-turn',
       'cancel-running',
-      'subscribe-live',
       'push-delivery',
       'bindings-agree',
     ]),

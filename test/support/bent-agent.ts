@@ -1,7 +1,6 @@
 import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { text } from 'node:stream/consumers';
-import { startDemoAgent } from '#main/mock/demo';
 
 const paths = { JSONRPC: '/a2a/jsonrpc', 'HTTP+JSON': '/a2a/rest' };
 const json = (value, status = 200, headers = {}) => Response.json(value, { status, headers });
@@ -18,8 +17,14 @@ function parsed(body) {
  * The demo agent behind a proxy that bends one behaviour. `bend` gets each call, and gives a `Response` or
  * nothing, to let it through. `card` changes the card, which declares the `bindings` on 1.0.
  */
-export async function startBent(bend, { card = (_card) => ({}), bindings = ['JSONRPC'] } = {}) {
-  const demo = await startDemoAgent();
+export async function startBent(
+  bend,
+  { card = (_card) => ({}), bindings = ['JSONRPC'], behind = undefined } = {},
+) {
+  // Playwright cannot load the source, so its specs give the URL of a demo agent that is running.
+  const demo = behind
+    ? { url: behind, close() {} }
+    : await (await import('#main/mock/demo')).startDemoAgent();
   const calls = [];
 
   function callOf(request, body, signal) {

@@ -137,6 +137,9 @@ function isSameOrder(one: string[], other: string[]): boolean {
   return one.slice(one.length - common).join('\n') === other.slice(other.length - common).join('\n');
 }
 
+/** Only 1.0 makes these a MUST. */
+const levelOf = ({ isCurrent }: Trial) => (isCurrent ? 'error' : 'warning');
+
 async function judgeSubscribers(trial: Trial, taskId: string, listeners: Listener[]): Promise<void> {
   await whenJoined(trial, listeners);
   const joined = trial.isCurrent
@@ -157,7 +160,12 @@ async function judgeSubscribers(trial: Trial, taskId: string, listeners: Listene
     const answer = await listener.ended;
     if (isOutOfTime(answer)) outOfPatience(trial);
     if (!trial.isCurrent && !answer.state) skip('The task ended before the subscription had begun.');
-    trial.expect(isSettled(answer.state), 'A subscription ended before its task did.', answer);
+    trial.expect(
+      isSettled(answer.state),
+      'A subscription ended before its task did.',
+      answer,
+      levelOf(trial),
+    );
   }
   const [one, other] = joined;
   if (one && other)
@@ -175,13 +183,20 @@ export const subscribeLive: Probe = {
   versions: since02,
   effect: 'task',
   summary:
-    'After a dropped stream the task goes on and can be rejoined. On 1.0, subscribers see the same order, and closing one spares the others.',
+    'After a dropped stream the task goes on and can be rejoined. On 1.0, subscribers see the same order, and closing one spares the others. Before 1.0 a stream that ends early is a warning.',
   async run(trial) {
     await requireStreaming(trial);
     const taskId = await startAndDrop(trial);
     const after = await trial.call({ name: 'get', taskId });
-    const level = trial.isCurrent ? 'error' : 'warning';
-    if (!trial.expect(after.state !== 'canceled', 'Dropping the stream canceled its task.', after, level))
+
+    if (
+      !trial.expect(
+        after.state !== 'canceled',
+        'Dropping the stream canceled its task.',
+        after,
+        levelOf(trial),
+      )
+    )
       return;
     if (!after.ok) skip('The task cannot be read back: see get-task.');
     if (isSettled(after.state)) skip(tooQuick);

@@ -3,6 +3,7 @@ import type { Overrides } from '#main/agents/targets';
 import { supports } from '#shared/a2a/codecs/index';
 import { type Operation, type OperationName, operationTraits } from '#shared/a2a/operation';
 import { type Endpoint, protocolLabel } from '#shared/a2a/protocol';
+import type { RuleOutcome } from '#shared/a2a/rules/jury';
 import type { Card } from '#shared/card/model';
 import type { Prompts } from '#shared/conformance';
 import type { Level } from '#shared/finding';
@@ -20,6 +21,17 @@ export const cancelled = 'The run was cancelled.';
 export interface Fixture<Value> {
   owner: string;
   make(trial: Trial): Promise<Value>;
+}
+
+const heldBackMs = 1000;
+
+/** A run keeps both sides busy, so a burst shows buffering only if the agent's own clock spreads its events out. */
+function outcomesOf({ reader, reply }: Answer): RuleOutcome[] {
+  const times = reply.timeline.map(({ timestamp = '' }) => Date.parse(timestamp)).filter(Number.isFinite);
+  const isSpreadOut = (times.at(-1) ?? 0) - (times[0] ?? 0) >= heldBackMs;
+  return reader
+    .outcomes()
+    .filter(({ rule, outcome }) => isSpreadOut || rule !== 'stream-buffered' || outcome !== 'fail');
 }
 
 /** One probe on one interface. */
@@ -75,7 +87,7 @@ export class Trial extends Ledger {
     if (answer.exchangeId) this.exchangeIds.add(answer.exchangeId);
     if (link.terms.signal.aborted) skip(cancelled);
     if (!request.unjudged && answer.status !== 429)
-      link.tally.add(answer.reader.outcomes(), this.probe.id, answer.exchangeId);
+      link.tally.add(outcomesOf(answer), this.probe.id, answer.exchangeId);
     return answer;
   }
 
