@@ -13,13 +13,11 @@ import { Checkbox } from '../ui/field';
 import { pickFiles } from '../ui/files';
 import { useFocusTarget } from '../ui/focus';
 import { ProblemView } from '../ui/problem';
+import { isSendKey } from '../ui/send-key';
 import { hasContent } from './compose';
 import { attach, editDraft, send, useDraft } from './drafts';
 import { Options } from './options';
 import { runningTurn, useChat } from './store';
-
-/** Safari ends a composition before its Enter arrives, and marks that key with this code. */
-const composingKeyCode = 229;
 
 export function Composer({ agent, conversationId }: { agent: Agent; conversationId?: number }) {
   const draft = useDraft(agent.id);
@@ -43,13 +41,7 @@ export function Composer({ agent, conversationId }: { agent: Agent; conversation
   }
 
   function onKeyDown(event: KeyboardEvent) {
-    if (
-      event.key !== 'Enter' ||
-      event.shiftKey ||
-      event.nativeEvent.isComposing ||
-      event.keyCode === composingKeyCode
-    )
-      return;
+    if (!isSendKey(event)) return;
     event.preventDefault();
     submit();
   }
