@@ -18,6 +18,9 @@ import {
 import { SplitSecrets } from './split-secrets';
 import { transportHeaders } from './transport-headers';
 
+/** A fast stream brings megabytes in one turn of the event loop. Held that long, they are costly to collect. */
+const batchBytes = 64 * 1024;
+
 export interface ExchangeResult extends ExchangeEnd {
   /** As it arrived, for following redirects. The receiver and the record get it redacted. */
   rawHead: ResponseHead;
@@ -55,6 +58,7 @@ export class Exchange implements WireEvents {
       }
     | undefined;
   private unread: Buffer[] = [];
+  private unreadBytes = 0;
   private bytes = 0;
   private frames = 0;
   private sent = false;
@@ -127,8 +131,10 @@ export class Exchange implements WireEvents {
 
   /** One network read holds many small chunks. They are recorded together, as one row. */
   readonly data = (bytes: Buffer): void => {
-    if (!this.finished && this.unread.push(bytes) === 1)
-      setImmediate(() => this.guarded(() => this.readOn()));
+    if (this.finished) return;
+    if (this.unread.push(bytes) === 1) setImmediate(() => this.guarded(() => this.readOn()));
+    this.unreadBytes += bytes.length;
+    if (this.unreadBytes >= batchBytes) this.guarded(() => this.readOn());
   };
 
   readonly end: WireEvents['end'] = (end) => this.finish(end);
@@ -160,6 +166,7 @@ export class Exchange implements WireEvents {
     const { batcher } = this.response;
     const bytes = Buffer.concat(this.unread);
     this.unread = [];
+    this.unreadBytes = 0;
     this.bytes += bytes.length;
     if (!this.finished) this.heard();
     this.deliver(batcher.push(bytes));

@@ -18,10 +18,12 @@ export function isTextStream(framing: Framing | undefined): boolean {
 }
 
 /** A message with the prefix that it has on the wire: a compression flag and its length. */
-export function prefixGrpcMessage(message: Buffer): Buffer[] {
-  const prefix = Buffer.alloc(grpcPrefixLength);
-  prefix.writeUInt32BE(message.length, 1);
-  return [prefix, message];
+export function prefixGrpcMessage(message: Buffer): Buffer {
+  const prefixed = Buffer.allocUnsafe(grpcPrefixLength + message.length);
+  prefixed.writeUInt8(0);
+  prefixed.writeUInt32BE(message.length, 1);
+  prefixed.set(message, grpcPrefixLength);
+  return prefixed;
 }
 
 /** Where the last blank line ends, or 0. Lines end in LF, CR or CRLF. */

@@ -123,9 +123,7 @@ export const grpcTransport: Transport = (request, events) => {
   const body = request.body ?? Buffer.alloc(0);
   const call = client.makeServerStreamRequest(request.url.pathname, unchanged, unchanged, body, metadata);
   call.on('metadata', (received) => respond(toHeaderList(received)));
-  call.on('data', (message: Buffer) => {
-    for (const bytes of prefixGrpcMessage(message)) events.data(bytes);
-  });
+  call.on('data', (message: Buffer) => events.data(prefixGrpcMessage(message)));
   // The status says the same, and comes for success too.
   call.on('error', () => {});
   call.on('status', (final) => {
