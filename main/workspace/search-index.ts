@@ -1,11 +1,16 @@
 import type { Part } from '#shared/a2a/model';
 import type { SearchHit } from '#shared/api/app';
 import type { Turn } from '#shared/api/chat';
-import { snippetOf } from '#shared/format';
+import { literalPattern, snippetOf } from '#shared/format';
 import type { ChatStore } from './chat-store';
 import type { Database } from './database';
 
 const hitsPerKind = 20;
+/** In characters. */
+const indexedPerSearch = 200_000;
+
+const turnColumns = 'title, agent_id AS agentId, conversation_id AS conversationId, turns.id AS turnId';
+const turnsWithTitles = 'turns JOIN conversations ON conversations.id = conversation_id';
 
 function wordsOf(part: Part): string {
   if (part.kind === 'text') return part.text;
@@ -41,42 +46,50 @@ export class SearchIndex {
   }
 
   search(query: string): SearchHit[] {
-    this.db.derive(() => this.indexNewTurns());
     const find = (kind: SearchHit['kind'], table: string, columns: string, joins: string): SearchHit[] => {
       const [where, value] = matching(table, query);
-      const sql = `SELECT text, ${columns} FROM ${table} ${joins} WHERE ${where} ORDER BY ${table}.rowid DESC LIMIT ?`;
+      const sql = `SELECT text, ${columns} FROM ${table} ${joins} AND ${where} ORDER BY ${table}.rowid DESC LIMIT ?`;
       const rows = this.db.all<{ text: string; title: string }>(sql, value, hitsPerKind);
       return rows.map(({ text, ...hit }) => ({ kind, ...hit, snippet: snippetOf(text, query) }));
     };
+    const cardJoins = 'CROSS JOIN agents WHERE key = card_search.rowid';
+    const turnJoins = `CROSS JOIN ${turnsWithTitles} WHERE turns.id = turn_search.rowid AND indexed = 1`;
+    const chats = [...find('chat', 'turn_search', turnColumns, turnJoins), ...this.searchNewTurns(query)];
     return [
-      ...find(
-        'card',
-        'card_search',
-        'name AS title, id AS agentId',
-        'JOIN agents ON key = card_search.rowid',
-      ),
-      ...find(
-        'chat',
-        'turn_search',
-        'title, agent_id AS agentId, conversation_id AS conversationId, turns.id AS turnId',
-        'JOIN turns ON turns.id = turn_search.rowid JOIN conversations ON conversations.id = conversation_id',
-      ),
+      ...find('card', 'card_search', 'name AS title, id AS agentId', cardJoins),
+      ...chats.sort((a, b) => (b.turnId ?? 0) - (a.turnId ?? 0)).slice(0, hitsPerKind),
     ];
   }
 
-  /** Indexing a long answer takes longer than streaming it, so it waits until someone searches. */
-  private indexNewTurns(): void {
-    const waiting = this.db.all<{ id: number }>('SELECT id FROM turns WHERE indexed = 0 AND owner IS NULL');
-    if (waiting.length === 0) return;
-    this.db.transaction(() => {
-      for (const { id } of waiting) {
-        this.db.run(
-          'REPLACE INTO turn_search (rowid, text) VALUES (?, ?)',
-          id,
-          searchableText(this.chat.turn(id)),
-        );
-        this.db.run('UPDATE turns SET indexed = 1 WHERE id = ?', id);
+  /**
+   * Indexing an answer takes longer than streaming it, and far longer than reading it through. So a search
+   * reads the turns that the index lacks, and adds to it only as many as nobody has to wait for.
+   */
+  private searchNewTurns(query: string): SearchHit[] {
+    const waiting = this.db.all<{ title: string; turnId: number }>(
+      `SELECT ${turnColumns} FROM ${turnsWithTitles} WHERE indexed = 0 AND owner IS NULL ORDER BY turns.id DESC`,
+    );
+    const pattern = literalPattern(query);
+    const hits: SearchHit[] = [];
+    const toIndex = new Map<number, string>();
+    let room = indexedPerSearch;
+    for (const place of waiting) {
+      const text = searchableText(this.chat.turn(place.turnId));
+      if (text.length <= room) {
+        toIndex.set(place.turnId, text);
+        room -= text.length;
       }
-    });
+      if (pattern.test(text)) hits.push({ kind: 'chat', ...place, snippet: snippetOf(text, query) });
+      if (hits.length === hitsPerKind) break;
+    }
+    if (toIndex.size > 0) this.db.derive(() => this.db.transaction(() => this.indexTurns(toIndex)));
+    return hits;
+  }
+
+  private indexTurns(texts: Map<number, string>): void {
+    for (const [id, text] of texts) {
+      this.db.run('REPLACE INTO turn_search (rowid, text) VALUES (?, ?)', id, text);
+      this.db.run('UPDATE turns SET indexed = 1 WHERE id = ?', id);
+    }
   }
 }

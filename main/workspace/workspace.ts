@@ -63,7 +63,6 @@ export class Workspace {
       path: this.path,
       name: basename(this.path, workspaceExtension),
       bytes: this.db.number('SELECT page_count * page_size FROM pragma_page_count, pragma_page_size'),
-      trafficBytes: this.traffic.bytes(),
     };
   }
 

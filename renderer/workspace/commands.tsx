@@ -57,6 +57,7 @@ const ages = [
 
 function PruneDialog() {
   const workspace = useQuery('app.info', {}).data?.workspace;
+  const trafficBytes = useQuery('workspace.trafficBytes', {}).data;
   const [days, setDays] = useState('30');
 
   async function prune() {
@@ -75,8 +76,9 @@ function PruneDialog() {
       <Select
         label="Traffic to delete"
         hint={
-          workspace &&
-          `Traffic takes ${formatBytes(workspace.trafficBytes)} of this workspace’s ${formatBytes(workspace.bytes)}.`
+          workspace && trafficBytes !== undefined
+            ? `Traffic takes ${formatBytes(trafficBytes)} of this workspace’s ${formatBytes(workspace.bytes)}.`
+            : undefined
         }
         options={ages}
         value={days}

@@ -8,8 +8,6 @@ export interface WorkspaceInfo {
   path: string;
   name: string;
   bytes: number;
-  /** How much of that is recorded traffic, which pruning frees. */
-  trafficBytes: number;
 }
 
 export interface AppInfo {
@@ -56,6 +54,8 @@ export const appCalls = {
   'workspace.create': returns()({ path }),
   'workspace.open': returns()({ path }),
   'workspace.saveCopy': returns<{ path: string }>()({ path }),
+  /** Apart from `app.info`, since it goes through all the traffic. */
+  'workspace.trafficBytes': returns<number>()({}),
   /** Deletes recorded traffic older than this. Agents, cards and chats stay. */
   'workspace.prune': returns<{ exchanges: number }>()({ olderThanDays: z.number().min(0) }),
   /** Cards and chats, from an index. */

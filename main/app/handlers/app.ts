@@ -39,6 +39,7 @@ export const appHandlers: Handlers<typeof appCalls> = {
     context.workspace.saveCopy(copy);
     return { path: copy };
   },
+  'workspace.trafficBytes': (_input, { context }) => context.workspace.traffic.bytes(),
   'workspace.prune': ({ olderThanDays }, { context }) => {
     const exchanges = context.workspace.prune(context.now() - olderThanDays * dayMs);
     context.changed('traffic', 'app');

@@ -63,8 +63,21 @@ describe('a workspace', () => {
     const { app, turn } = await withHistory();
     expect(await app.call('workspace.prune', { olderThanDays: 1 })).toEqual({ exchanges: 0 });
     expect(await app.call('workspace.prune', { olderThanDays: 0 })).toEqual({ exchanges: 3 });
-    expect((await app.call('app.info')).workspace.trafficBytes).toBe(0);
+    expect(await app.call('workspace.trafficBytes')).toBe(0);
     expect(await app.turnWhen(turn.id)).toEqual(turn);
+  });
+
+  it('finds the same chats, latest first, before and after they are indexed, however long', async () => {
+    const app = openApp();
+    const answers = ['A quince.', `${'pear '.repeat(50_000)}QUINCE`, 'A plum.', 'Quinces.'];
+    const waiting = [...answers];
+    const agent = await startAgent((_request, reply) => reply.stream(answerIn(waiting.shift())));
+    const { id: agentId } = await app.add(agent.url);
+    for (const _ of answers) await app.ask(agentId, 'Fruit?');
+
+    const first = await app.call('workspace.search', { query: 'quince' });
+    expect(first.map(({ turnId }) => turnId)).toEqual([4, 2, 1]);
+    expect(await app.call('workspace.search', { query: 'quince' })).toEqual(first);
   });
 
   it('forgets a removed agent in its search too', async () => {
