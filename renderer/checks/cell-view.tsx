@@ -22,7 +22,7 @@ function ExchangeButton({
   shown: boolean;
   onShow(): void;
 }) {
-  const { data, problem } = useQuery('traffic.get', { exchangeId });
+  const { data, problem } = useQuery('traffic.get', { exchangeId }, ['traffic']);
   return (
     <button
       type="button"

@@ -117,3 +117,16 @@ test('a scan shows results as they come, and can be cancelled', async ({ loupe, 
   await expect(exactly(page, 'Scan')).toBeVisible();
   await expect(resultsOn(page)).toHaveCount(1);
 });
+
+test('the agents of a scan are checked for conformance', async ({ loupe: { page }, user, nacos, demo }) => {
+  const instance = { port: Number(new URL(demo.url).port) };
+  await nacos.operator.register('demo', instance, { agent_url: demo.url });
+  await connectAndScan(page, user, nacos);
+  await page.getByRole('checkbox', { name: 'All 1 agent' }).click();
+  await user.button('Check…').click();
+  await user.dialog.getByRole('button', { name: 'Check' }).click();
+  await expect(page.getByText('Checked 1 agent.')).toBeVisible({ timeout: 30_000 });
+  await page.getByRole('listbox', { name: 'Latest runs' }).getByRole('option').click();
+  await expect(page.getByRole('gridcell', { name: 'task-not-found on gRPC 1.0: pass' })).toBeVisible();
+  await expect(page.getByRole('gridcell', { name: ': fail' })).toHaveCount(0);
+});
