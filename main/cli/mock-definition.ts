@@ -1,5 +1,5 @@
 import { readFileWithin } from '#main/files';
-import { plainCard } from '#main/mock/card';
+import { gatewayCard, plainCard } from '#main/mock/card';
 import { checkSettings, type MockDefinition, readScript } from '#main/mock/definition';
 import { demoBehaviour } from '#main/mock/demo';
 import { Mocks } from '#main/mock/mocks';
@@ -18,6 +18,7 @@ export interface MockOptions extends TargetOptions, ConnectionOptions {
   port?: number;
   host?: string;
   card?: string;
+  gateway?: boolean;
   saved?: string;
   reply?: string;
   replies?: string;
@@ -102,8 +103,8 @@ export async function definitionOf(services: Services, options: MockOptions): Pr
     ? readScript(readFileWithin(options.replies, limits.cardBytes).toString(), options.replies)
     : {};
   const recording = options.replay ? await recordingOf(services, options) : saved?.recording;
-  const card =
-    options.card === undefined ? (script.card ?? saved?.card) : await cardOf(services, options.card, options);
+  const ownCard = options.gateway ? gatewayCard('Mock gateway') : (script.card ?? saved?.card);
+  const card = options.card === undefined ? ownCard : await cardOf(services, options.card, options);
   const replies = [
     ...(script.replies ?? saved?.settings.replies ?? []),
     ...(options.reply ? [{ text: options.reply }] : []),

@@ -43,8 +43,17 @@ export function plainCard(name: string, fields: JsonObject = {}): JsonObject {
   };
 }
 
+/** A gateway has no card. This one is never served, and only tells a mock to be one. */
+export function gatewayCard(name: string, url = 'http://localhost/a2a/rpc'): JsonObject {
+  return plainCard(name, {
+    supportedInterfaces: [{ url, protocolBinding: 'JSONRPC', protocolVersion: 'gateway' }],
+    capabilities: {},
+  });
+}
+
 function isServable(entry: ListedInterface): entry is ListedInterface & Pick<Served, 'binding' | 'version'> {
-  return isBinding(entry.binding) && isVersion(entry.version) && entry.version !== 'gateway';
+  if (entry.version === 'gateway') return entry.binding === 'jsonrpc';
+  return isBinding(entry.binding) && isVersion(entry.version);
 }
 
 const interfacesOf = (json: JsonObject) => listInterfaces(json, readVersion(json));
@@ -111,6 +120,10 @@ export class MockCard {
     if (this.model.securitySchemes.some(({ kind }) => kind === 'mutualTls')) {
       this.notices.push('A mock has no TLS. A bearer token stands in for the client certificate.');
     }
+  }
+
+  get isGateway(): boolean {
+    return this.served.every(({ version }) => version === 'gateway');
   }
 
   /** Even an interface that is not served points here, so that no client falls back on the real agent. */

@@ -12,6 +12,7 @@ import { correctLegacyRestBody } from './corrections/legacy-proto';
 import { protectNullData } from './corrections/null-data';
 import { checkEnvelope, requestId, rpcError } from './corrections/rpc-envelope';
 import { admit, checkTenant, cutting, StatusRefusal, tenantFault } from './gate';
+import { answerGatewayError, gatewayHandler } from './gateway';
 import type { MockRequestHandler } from './handler';
 import { type HttpCall, readCall } from './http-call';
 import { cardForLegacyClient } from './legacy-card';
@@ -57,12 +58,14 @@ function bindingRouters(stage: Stage, requestHandler: MockRequestHandler) {
   const rpc = jsonRpcHandler({ ...options, legacyCompat: { enabled: true } });
   const routers = {
     v01: express.Router().use(v01Handler(requestHandler)),
+    gateway: express.Router().use(gatewayHandler(requestHandler)),
     rpc: express.Router().use(checkEnvelope, common, rpc),
     rest: express.Router().use(common, restHandler(options)),
     // The SDK's combined router would let a 0.3 call fall through to the 1.0 paths, and answer it in 1.0.
     legacyRest: express.Router().use(common, correctLegacyRestBody, legacyRestRouter(options)),
   };
   return ({ binding, version }: HttpCall) => {
+    if (version === 'gateway') return routers.gateway;
     if (binding === 'jsonrpc') return version === '0.1' ? routers.v01 : routers.rpc;
     return version === '1.0' ? routers.rest : routers.legacyRest;
   };
@@ -72,7 +75,8 @@ function refuse(error: Error, request: Request, response: Response): void {
   if (response.closed) return;
   const isRpc = response.locals.call?.binding === 'jsonrpc';
   if (!(error instanceof StatusRefusal)) {
-    (isRpc ? answerRpcError : answerRestError)(error, request, response);
+    if (response.locals.call?.version === 'gateway') answerGatewayError(error, request, response);
+    else (isRpc ? answerRpcError : answerRestError)(error, request, response);
     return;
   }
   if (error.challenge) response.set('WWW-Authenticate', error.challenge);
@@ -119,7 +123,7 @@ export function httpApp(stage: Stage, requestHandler: MockRequestHandler, loopba
     const unrouted = negotiatedVersion(call.requestedVersion);
     request.headers[versionHeader] = call.binding ? wireVersion(call.version ?? '1.0') : unrouted;
 
-    if (/^(GET|HEAD)$/.test(call.verb) && cardPaths.includes(call.localPath)) {
+    if (/^(GET|HEAD)$/.test(call.verb) && cardPaths.includes(call.localPath) && !stage.card.isGateway) {
       const { lastModified } = stage.card;
       response.set({ 'Cache-Control': 'max-age=60', 'Last-Modified': lastModified, Vary: 'A2A-Version' });
       response.json(cardFor(stage, request));

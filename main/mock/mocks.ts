@@ -8,7 +8,7 @@ import { readCard } from '#shared/card/read';
 import type { JsonObject } from '#shared/json';
 import { hasFaults } from '#shared/mock';
 import { Failure, toProblem } from '#shared/problem';
-import { paths, plainCard } from './card';
+import { gatewayCard, paths, plainCard } from './card';
 import { checkSettings, type MockDefinition, readObject } from './definition';
 import { readRecording } from './replies/recording';
 import type { RunningMock } from './running-mock';
@@ -63,7 +63,12 @@ export class Mocks {
     return this.get(id);
   }
 
-  async createFrom({ name, agentId, conversationId, cardText }: CallInput<'mocks.create'>): Promise<Mock> {
+  async createFrom(input: CallInput<'mocks.create'>): Promise<Mock> {
+    const { name, agentId, conversationId, cardText, gateway } = input;
+    if (gateway) {
+      const ownName = name?.trim() || 'Mock gateway';
+      return this.create({ name: ownName, card: gatewayCard(ownName) });
+    }
     const { agents, context } = this.#services;
     const recording = conversationId ? await readRecording(context.workspace, conversationId) : undefined;
     const pasted = cardText?.trim() ? readObject(cardText, 'The card') : undefined;
@@ -180,12 +185,15 @@ export class Mocks {
   async #saveAgent(id: string, running: RunningMock): Promise<string> {
     const { intake, agents } = this.#services;
     const { agentId: knownId, settings, card } = this.#store.get(id);
-    const { arrival, problem } = await intake.fromUrl(running.url + paths.card);
+    const gateway = running.status.endpoints.find(({ version }) => version === 'gateway');
+    const { arrival, problem } = gateway
+      ? { arrival: intake.endpointArrival(gateway), problem: undefined }
+      : await intake.fromUrl(running.url + paths.card);
     if (!arrival) throw new Failure(problem ?? toProblem('The mock has no card.'));
     const isNew = !knownId && !intake.offer(arrival)?.updates;
     const { agentId } = await intake.save(arrival, knownId);
-    // Its card has the name of the agent that it stands in for.
-    if (isNew && settings.name !== card.name) agents.rename(agentId, settings.name);
+    // Its card has the name of the agent that it stands in for, and a gateway has none.
+    if (isNew && (gateway || settings.name !== card.name)) agents.rename(agentId, settings.name);
     this.#store.update(id, { agentId });
     return agentId;
   }

@@ -100,6 +100,17 @@ export class RegistryStore {
     this.db.run(sql, at, toJson(problems), id);
   }
 
+  noteScope(id: string, namespace: string, group: string): void {
+    this.db.run('INSERT OR REPLACE INTO registry_scopes VALUES (?, ?, ?)', id, namespace, group);
+  }
+
+  /** By namespace, the group that its last scan of everything covered. */
+  scopes(id: string): Map<string, string> {
+    const sql = 'SELECT namespace, group_name FROM registry_scopes WHERE registry_id = ?';
+    const rows = this.db.all<{ namespace: string; group_name: string }>(sql, id);
+    return new Map(rows.map((row) => [row.namespace, row.group_name]));
+  }
+
   removeConnection(id: string): void {
     this.db.run('DELETE FROM registries WHERE id = ?', id);
   }

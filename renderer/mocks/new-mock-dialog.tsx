@@ -9,7 +9,7 @@ const range = { offset: 0, limit: 1000 };
 
 export function NewMockDialog() {
   const [name, setName] = useState('');
-  /** `plain`, `pasted`, or the id of an agent. */
+  /** `plain`, `pasted`, `gateway`, or the id of an agent. */
   const [source, setSource] = useState('plain');
   const [cardText, setCardText] = useState('');
   const [conversation, setConversation] = useState('');
@@ -28,6 +28,7 @@ export function NewMockDialog() {
           agentId,
           conversationId: Number(conversation) || undefined,
           cardText: source === 'pasted' ? cardText : undefined,
+          gateway: source === 'gateway',
         })
       }
     >
@@ -42,6 +43,7 @@ export function NewMockDialog() {
         options={[
           { value: 'plain', label: 'A plain card, on every binding' },
           { value: 'pasted', label: 'Pasted JSON' },
+          { value: 'gateway', label: 'None: a gateway, as in Nacos' },
           ...agents.map((agent) => ({ value: agent.id, label: `The card of ${agent.name}` })),
         ]}
       />

@@ -58,7 +58,7 @@ export function ScanBar({ connection }: { connection: Connection }) {
       >
         <div className="grid grid-cols-2 gap-3">
           <TextField label="Namespace" placeholder={namespace} {...bind('namespace')} />
-          <TextField label="Group" placeholder={group} {...bind('group')} />
+          <TextField label="Group, or * for all" placeholder={group} {...bind('group')} />
         </div>
         <TextField
           label="Only these agents or services"

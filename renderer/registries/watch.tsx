@@ -45,7 +45,7 @@ export function WatchButton({ connection: { id, enabled } }: { connection: Conne
     <Button
       variant="ghost"
       icon={Eye}
-      title="Follow instances and configs as they change"
+      title="Follow agents, instances and configs as they change"
       aria-pressed={watching}
       disabled={!enabled}
       onClick={() => update(id, { watching: !watching })}

@@ -147,6 +147,8 @@ export const mockCalls = {
     name: text,
     agentId: agentId.optional(),
     conversationId: rowId.optional(),
+    /** It speaks the `gateway` dialect, and has no card. */
+    gateway: z.boolean().optional(),
     cardText: text,
   }),
   /** A running mock follows at once. It restarts if its address or its place in Nacos has changed. */

@@ -86,7 +86,7 @@ export interface ConnectionTest {
 }
 
 export interface Instance {
-  /** `ip:port`, with the cluster when that is not the default one. */
+  /** `ip:port`, with the cluster when that is not the default one, and the binding when a port has several. */
   id: string;
   weight: number;
   healthy: boolean;
@@ -168,6 +168,8 @@ export type ScanRequest = z.infer<typeof scanRequest>;
 export interface ScanSummary {
   /** Of the entries that this scan found. */
   keys: string[];
+  /** The group whose services it covered, or `*`. */
+  group: string;
   problems: Problem[];
 }
 
@@ -198,7 +200,7 @@ export const registryCalls = {
   'registries.entry': returns<Entry>()({ key: z.string() }),
   /** One that cannot be added does not stop the others. */
   'registries.add': returns<{ agentIds: string[]; problems: Problem[] }>()({ keys: z.array(z.string()) }),
-  /** One round of watching: reads instances and configs again, and looks at whatever has changed. */
+  /** One round of watching: reads instances and configs again, and looks at whatever is new or has changed. */
   'registries.poll': returns()({ registryId, jobId }),
 
   /** As last read. It makes no request. */

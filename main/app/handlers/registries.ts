@@ -1,6 +1,7 @@
 import { Connections } from '#main/discovery/nacos/connections';
 import { NacosAgents } from '#main/discovery/nacos/nacos-agents';
 import { Scans } from '#main/discovery/nacos/scans';
+import { Watch } from '#main/discovery/nacos/watch';
 import type { registryCalls } from '#shared/api/registries';
 import type { Handlers } from './handlers';
 
@@ -30,7 +31,7 @@ export const registryHandlers: Handlers<typeof registryCalls> = {
   'registries.entry': ({ key }, services) => services.use(Connections).store.get(key).entry,
   'registries.add': ({ keys }, services) => services.use(NacosAgents).add(keys),
   'registries.poll': ({ registryId, jobId }, services, { jobs }) =>
-    jobs.run(jobId, (signal) => services.use(Scans).poll(registryId, signal)),
+    jobs.run(jobId, (signal) => services.use(Watch).poll(registryId, signal)),
 
   'registries.instances': ({ agentId }, services) => services.use(NacosAgents).instances(agentId),
   'registries.pin': ({ agentId, instanceId }, services) => services.use(NacosAgents).pin(agentId, instanceId),

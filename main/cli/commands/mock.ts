@@ -29,6 +29,8 @@ function showStart(status: MockStatus, { name, anyCredential }: MockSettings, { 
   for (const notice of status.notices) tell(`warning: ${notice}`);
   if (status.needsCredential && !anyCredential)
     tell(`Calls need the key, token or password ${mockCredential}.`);
+  for (const { version, url } of status.endpoints)
+    if (version === 'gateway') tell(`The gateway is at ${url}.`);
   if (status.registeredAs) tell(`Registered as ${status.registeredAs}.`);
   tell(`${name} is running. Press Ctrl+C to stop it.`);
 }
@@ -78,6 +80,12 @@ export const command = withTargetOptions(
     .option('--host <address>', 'the address to listen on (default: 127.0.0.1)')
     .option('--card <target>', targetHelp)
     .addOption(new Option('--saved <name>', 'run this mock of the --workspace').conflicts('replay'))
+    .addOption(
+      new Option('--gateway', 'speak the gateway dialect at /a2a/rpc, with no card').conflicts([
+        'card',
+        'saved',
+      ]),
+    )
     .option('--reply <text>', 'answer with this text, in which {{input}} is the message (default: echo)')
     .option('--replies <file>', 'a JSON file of {replies, card, faults}')
     .option(

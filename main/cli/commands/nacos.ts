@@ -2,7 +2,7 @@ import { Command, Option } from 'commander';
 import { Connections } from '#main/discovery/nacos/connections';
 import { NacosAgents } from '#main/discovery/nacos/nacos-agents';
 import { Scans } from '#main/discovery/nacos/scans';
-import { readSettings } from '#main/discovery/nacos/settings';
+import { everyGroup, readSettings } from '#main/discovery/nacos/settings';
 import { protocolLabel } from '#shared/a2a/protocol';
 import type { Entry } from '#shared/api/registries';
 import { plural } from '#shared/format';
@@ -83,7 +83,7 @@ async function scan(address: string, options: ScanOptions): Promise<void> {
   if (options.add && !options.workspace)
     fail('invalid-input', '--add needs a --workspace to add the agents to.');
   const draft = draftOf(address, options);
-  const { namespace, group } = readSettings(draft);
+  const { namespace } = readSettings(draft);
 
   await withServices(options, async (services) => {
     const registryId = await connectionFor(services, draft);
@@ -98,21 +98,28 @@ async function scan(address: string, options: ScanOptions): Promise<void> {
     const request = {
       registryId,
       namespace,
-      group,
+      group: options.group?.trim() || everyGroup,
       names: options.service,
       configs: options.config,
       probeAll,
       cardsOnly,
     };
-    const { keys, problems } = await services.use(Scans).scan(request, { onProgress });
+    const { keys, group, problems } = await services.use(Scans).scan(request, { onProgress });
     const added = options.add ? await services.use(NacosAgents).add(keys) : undefined;
     const warnings = [...problems, ...(added?.problems ?? [])];
 
     entries.sort((a, b) => a.name.localeCompare(b.name));
-    if (json) return printJson({ agents: entries.map(entryJson), warnings: warnings.map(errorJson) });
+    if (json)
+      return printJson({
+        agents: entries.map(entryJson),
+        namespace,
+        group,
+        warnings: warnings.map(errorJson),
+      });
     tellWarnings(warnings);
+    const place = group === everyGroup ? namespace : `${namespace} / ${group}`;
     tell(
-      `${plural(entries.length, 'agent')} in ${namespace}${added ? `, ${added.agentIds.length} added or updated` : ''}.`,
+      `${plural(entries.length, 'agent')} in ${place}${added ? `, ${added.agentIds.length} added or updated` : ''}.`,
     );
   });
 }
@@ -121,7 +128,7 @@ function subcommand(name: string): Command {
   return new Command(name)
     .argument('<address>', 'host:port or a URL; several, separated by commas, fail over')
     .option('--namespace <id>', "the namespace's id (default: public)")
-    .option('--group <group>', "the group of services and configs, or '*' for all (default: DEFAULT_GROUP)")
+    .option('--group <group>', 'only this group (default: services of every group, configs of DEFAULT_GROUP)')
     .option('--username <name>', 'log in, with the password in NACOS_PASSWORD')
     .option('--context-path <path>', "default: the address's path, or /nacos")
     .option('--console <address>', "Nacos 3's console, through which any user may list namespaces")

@@ -4,10 +4,11 @@ import { cardLikeness } from '#shared/card/recognise';
 import { fail } from '#shared/problem';
 import { endpointGroup, endpointService, type RegisteredAgent } from './a2a-registry';
 import type { NacosClient } from './client';
-import { cardAddressIn, endpointInstance, metadataValue, serviceInstance } from './instances';
+import { cardAddressIn, endpointInstances, metadataValue, serviceInstance } from './instances';
 import { memo } from './memo';
 import type { Metadata, Service, ServiceName } from './naming';
 import { ignoreRefusal, objectIn } from './reply';
+import { everyGroup } from './settings';
 
 /** All that Nacos says of one agent. */
 export interface Registration extends Pick<Entry, 'source' | 'instances' | 'seesDisabled' | 'versions'> {
@@ -18,6 +19,9 @@ export interface Registration extends Pick<Entry, 'source' | 'instances' | 'sees
   /** It is meant to have instances. */
   expectsInstances: boolean;
 }
+
+/** For more agents than this, reading whole lists is cheaper than asking after each. */
+export const fewAgents = 5;
 
 const byId = (instances: Instance[]) => instances.sort((a, b) => a.id.localeCompare(b.id));
 
@@ -49,10 +53,16 @@ export function declaresAgent({ instances, cardText, address }: Registration): b
 /** One reading of a namespace. Nothing is asked for twice, so a later reading takes a new catalog. */
 export class Catalog {
   private next: Catalog | undefined;
-  readonly services = memo((group: string) => this.client.naming.list(group));
+  private hasEveryGroup = false;
+  readonly services = memo(async (group: string) => {
+    const listed = await this.client.naming.list(group);
+    this.hasEveryGroup ||= group === everyGroup;
+    return listed;
+  });
   private readonly servicesByName = memo(async (group: string) => {
-    const listed = await this.services(group).catch(ignoreRefusal);
-    return listed && new Map(listed.map((service) => [service.name, service]));
+    const listed = await this.services(this.hasEveryGroup ? everyGroup : group).catch(ignoreRefusal);
+    const own = listed?.filter((service) => service.group === group);
+    return own && new Map(own.map((service) => [service.name, service]));
   });
   private readonly agentsByName = memo(
     async () => new Map((await this.client.agents.list()).map((agent) => [agent.name, agent])),
@@ -115,7 +125,7 @@ export class Catalog {
     const versions = await Promise.all(
       agent.versions.map(async (each) => {
         const { hosts, isWhole } = await hostsOf(each.version);
-        return { ...each, isWhole, instances: byId(hosts.map(endpointInstance)) };
+        return { ...each, isWhole, instances: byId(endpointInstances(hosts)) };
       }),
     );
     const current = versions.find(({ latest }) => latest);

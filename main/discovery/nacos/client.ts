@@ -51,7 +51,7 @@ export class NacosClient {
       }
       // 2.x keeps the configs of the default namespace under an empty tenant.
       const params = { dataId, group, tenant: namespace === 'public' ? undefined : namespace };
-      return (await link.call({ action, path: '/v1/cs/configs', params })).text;
+      return (await link.call({ action, path: '/v1/cs/configs', params, isDocument: true })).text;
     } catch (error) {
       if (error instanceof NacosFailure && (error.status === 404 || error.nacosCode === noSuchConfig))
         return undefined;

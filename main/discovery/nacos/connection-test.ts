@@ -46,6 +46,10 @@ export async function testConnection(client: NacosClient): Promise<ConnectionTes
   const result: ConnectionTest = { outcome: 'ok', warnings: [] };
   try {
     result.version = (await link.server()).version;
+    if (result.version.endsWith('.x')) {
+      const message = 'Nacos does not give its version, so that was told from the calls that it answers.';
+      result.warnings.push({ code: 'registry', message });
+    }
     result.warnings.push(...(await failingAddresses(link)));
     result.namespaces = await client.namespaces().catch((error) => {
       // The API has just answered, so this is the console, which a scan can do without.

@@ -1,4 +1,4 @@
-import type { Binding } from '#shared/a2a/protocol';
+import { type Binding, bindingLabel } from '#shared/a2a/protocol';
 import type { Entry, Health, Instance } from '#shared/api/registries';
 import { isWebUrl, parseAddress, parseUrl } from '#shared/url';
 import { endpointKey } from './a2a-registry';
@@ -47,8 +47,7 @@ function basics(host: Host): Omit<Instance, 'url'> {
 
 const withSlash = (path: string) => (path === '' || path.startsWith('/') ? path : `/${path}`);
 
-/** An endpoint in the A2A registry. */
-export function endpointInstance(host: Host): Instance {
+function endpointInstance(host: Host): Instance {
   const read = (name: string) => host.metadata[endpointKey(name)] || undefined;
   const isSecure = read('supportTls') === 'true' || read('protocol')?.toLowerCase() === 'https';
   const query = read('query');
@@ -58,6 +57,16 @@ export function endpointInstance(host: Host): Instance {
     binding: bindingOf(read('transport')),
     claimedVersion: read('protocolVersion'),
   };
+}
+
+/** The endpoints of an agent in the A2A registry. One port may have one for each transport. */
+export function endpointInstances(hosts: Host[]): Instance[] {
+  const instances = hosts.map(endpointInstance);
+  const counts = new Map<string, number>();
+  for (const { id } of instances) counts.set(id, (counts.get(id) ?? 0) + 1);
+  return instances.map((each) =>
+    counts.get(each.id) === 1 ? each : { ...each, id: `${each.id} ${bindingLabel(each.binding ?? '')}` },
+  );
 }
 
 /** An instance of a plain service, whose metadata adds to the service's. */

@@ -4,12 +4,13 @@ import type { ConnectionSettings } from '#shared/api/registries';
 import { asString } from '#shared/json';
 import { fail } from '#shared/problem';
 import { identify, type Server } from './identify';
-import { checkReply, NacosFailure, objectIn, type Reply } from './reply';
+import { checkReply, failureOf, NacosFailure, objectIn, type Reply } from './reply';
 
 const timeoutMs = 10_000;
 /** There is no call to renew a token, so we log in again once this much of its life has passed. */
 const tokenLifeUsed = 0.9;
 const proxyFaults = [502, 503, 504];
+const accessDenied = 10_001;
 
 export interface Login {
   username: string;
@@ -35,6 +36,14 @@ export interface Call {
   headers?: Record<string, string>;
   /** Goes to the console's address, which the connection must have. */
   onConsole?: boolean;
+  /** The reply is a document of the user's, so nothing in it is a word of Nacos's. */
+  isDocument?: boolean;
+}
+
+/** Nacos may say so in the body alone. */
+function isDenied({ status, json }: Reply, { isDocument }: Pick<Call, 'isDocument'> = {}): boolean {
+  const code = isDocument ? undefined : json.code;
+  return [401, 403].includes(status) || code === 403 || code === accessDenied;
 }
 
 function encode(params: Call['params'] = {}): string {
@@ -44,6 +53,8 @@ function encode(params: Call['params'] = {}): string {
 
 /** The calls of one piece of work to one Nacos: finds a server that answers, and keeps itself logged in. */
 export class NacosLink {
+  /** Off for heartbeats and polls, which would bury the rest of the traffic. */
+  isRecorded = true;
   private identifying: Promise<Server> | undefined;
   private loggingIn: Promise<string> | undefined;
 
@@ -74,12 +85,17 @@ export class NacosLink {
     const token = await this.token();
     let reply = await this.send(call, token);
     // A restarted server forgets its tokens. From 3.1 the reply says when the token is not the trouble.
-    if (reply.status === 403 && token && !reply.text.includes('Code: 403')) {
+    if (isDenied(reply, call) && token && !reply.text.includes('Code: 403')) {
       if (this.memory.token?.value === token) this.memory.token = undefined;
       reply = await this.send(call, await this.token());
     }
-    if (reply.status === 403) throw this.denial(call.action, reply);
-    return checkReply(reply, call.action);
+    if (isDenied(reply, call)) throw this.denial(call.action, reply);
+    if (call.isDocument && reply.status === 200) return reply;
+    checkReply(reply, call.action);
+    // Such as a proxy's own page, or an error as plain text.
+    const isUnreadable = (call.method ?? 'GET') === 'GET' && !/^\s*\{/.test(reply.text);
+    if (isUnreadable) throw failureOf(reply, call.action);
+    return reply;
   }
 
   /** The `data` of a v3 reply. */
@@ -119,10 +135,8 @@ export class NacosLink {
   private async logIn(login: Login): Promise<string> {
     const path = (await this.server()).hasV3 ? '/v3/auth/user/login' : '/v1/auth/login';
     const call: Call = { action: 'log in', method: 'POST', path, params: { ...login } };
-    const { json, status, exchangeId } = await this.send(call, undefined, {
-      confidential: true,
-      kind: 'guess',
-    });
+    const reply = await this.send(call, undefined, { confidential: true, kind: 'guess' });
+    const { json, status, exchangeId } = reply;
     const value = asString(json.accessToken);
     if (value) {
       const lifeMs = (Number(json.tokenTtl) || 0) * 1000;
@@ -130,7 +144,7 @@ export class NacosLink {
       return value;
     }
     // Some builds answer a wrong password with 500. The body is never quoted, as it may repeat the password.
-    if (![401, 403, 500].includes(status))
+    if (!isDenied(reply) && status !== 500)
       fail('registry', `Nacos answered the login with HTTP ${status} and no token.`);
     throw new NacosFailure('wrong-password', {
       message: `Nacos refused the login of ${login.username}.`,
@@ -209,6 +223,7 @@ export class NacosLink {
       network: { skipTlsVerification: this.settings.skipTlsVerification },
       timeout: { ms: timeoutMs, of: 'silence' },
       signal: this.signal,
+      unrecorded: !this.isRecorded,
       ...request,
     });
     const text = body.toString();

@@ -64,7 +64,7 @@ export class Naming {
   /** The services of a group. Where Nacos gives only their names, `service` reads each. */
   async list(group: string): Promise<(ServiceName | Service)[]> {
     const { hasV3 } = await this.link.server();
-    if (!hasV3) return group === everyGroup ? this.catalogNames() : this.v1Names(group);
+    if (!hasV3) return group === everyGroup ? this.allNames() : this.v1Names(group);
     try {
       return await this.withInstances(group);
     } catch (error) {
@@ -121,14 +121,13 @@ export class Naming {
     return names.map((name) => ({ group, name }));
   }
 
-  private async catalogNames(): Promise<ServiceName[]> {
+  /** The services of every group. */
+  async allNames(): Promise<ServiceName[]> {
     const { link, namespaceId } = this;
-    const action = `list the services of ${namespaceId}`;
-    const items = await everyCatalogPage(
-      link,
-      { action, path: '/v1/ns/catalog/services', params: { namespaceId } },
-      'serviceList',
-    );
+    const call = { action: `list the services of ${namespaceId}`, params: { namespaceId } };
+    const items = (await link.server()).hasV3
+      ? await everyV3Page(link, { ...call, path: '/v3/admin/ns/service/list' })
+      : await everyCatalogPage(link, { ...call, path: '/v1/ns/catalog/services' }, 'serviceList');
     return items.map((item) => ({ group: asString(item.groupName) ?? '', name: asString(item.name) ?? '' }));
   }
 

@@ -14,6 +14,9 @@ export async function everyPage<Item>(
   const all: Item[] = [];
   for (let pageNo = 1; ; pageNo++) {
     const { total, items } = await read({ pageNo, pageSize });
+    // Read as an empty list, it would drop every agent that is known.
+    if (!Number.isInteger(Number(total ?? Number.NaN)))
+      fail('registry', 'Nacos answered for a list with something else.', 'Check any proxy in front of it.');
     if (Number(total) > mostItems) {
       fail(
         'limit',

@@ -48,12 +48,18 @@ export function objectIn(text: string): JsonObject | undefined {
   }
 }
 
+const codeOf = ({ json }: Reply) => (typeof json.code === 'number' ? json.code : undefined);
+
 /** An HTTP 200 can carry a failure in its `code`. On 2.x, success is sometimes 200. */
 export function checkReply(reply: Reply, action: string): Reply {
+  const code = codeOf(reply);
+  if (reply.status === 200 && (!code || code === 200 || code === 10_200)) return reply;
+  throw failureOf(reply, action);
+}
+
+export function failureOf(reply: Reply, action: string): NacosFailure {
   const { status, json, text, exchangeId } = reply;
-  const code = typeof json.code === 'number' ? json.code : undefined;
-  if (status === 200 && (!code || code === 200 || code === 10_200)) return reply;
   const said = asString(json.data) ?? asString(json.message) ?? (/^\s*</.test(text) ? '' : text);
   const message = `Nacos could not ${action} (HTTP ${status})${said ? `: ${excerpt(said, 200)}` : '.'}`;
-  throw new NacosFailure('server-error', { message, exchangeId }, status, code);
+  return new NacosFailure('server-error', { message, exchangeId }, status, codeOf(reply));
 }

@@ -1,21 +1,15 @@
-import pLimit from 'p-limit';
 import type { Services } from '#main/services';
 import type { Scanned } from '#main/workspace/registry-store';
 import type { Entry, NacosSource, ScanRequest, ScanSummary } from '#shared/api/registries';
 import { Failure, fail, type Problem, toProblem } from '#shared/problem';
-import { Catalog, declaresAgent, digestOf } from './catalog';
+import { Catalog, declaresAgent, fewAgents } from './catalog';
 import { checkNamespace } from './connection-test';
 import { Connections } from './connections';
+import { forEach } from './for-each';
 import { failedEntry, inspect, keyOf } from './inspect';
-import { areSameInstances, takesCalls, withInstances } from './instances';
 import { NacosAgents } from './nacos-agents';
-import { isOfEverything, namesIn, scopeOf } from './scope';
-import { readNamespace } from './settings';
-
-const agentsAtOnce = 256;
-/** For more agents than this, reading whole lists is cheaper than asking after each. */
-const fewAgents = 5;
-const recheckMs = 30_000;
+import { groupsLeftOut, isOfEverything, namesIn, scopeOf } from './scope';
+import { defaultGroup, readNamespace } from './settings';
 
 export interface ScanOptions {
   signal?: AbortSignal;
@@ -23,26 +17,7 @@ export interface ScanOptions {
   onProgress?(done: number, total: number, entry?: Entry): void;
 }
 
-/** Lets all of the work end before any failure is thrown, so that none of it outlives the call. */
-async function forEach<Item>(
-  items: Item[],
-  signal: AbortSignal | undefined,
-  work: (item: Item) => Promise<void>,
-): Promise<void> {
-  const limit = pLimit(agentsAtOnce);
-  const results = await Promise.allSettled(
-    items.map((item) => limit(() => (signal?.aborted ? undefined : work(item)))),
-  );
-  if (signal?.aborted) fail('cancelled', 'Cancelled.');
-  for (const result of results) if (result.status === 'rejected') throw result.reason;
-}
-
-/** A call may have come upon a new instance. And Nacos would not show that one it always thought healthy has recovered. */
-function needsVisit({ instances, readAt }: Entry, now: number): boolean {
-  return instances.filter(takesCalls).some(({ seen }) => !seen || (seen.trouble && now - readAt > recheckMs));
-}
-
-/** Finds the agents of a registry, and keeps what is known of them up to date. */
+/** Finds the agents of a registry. */
 export class Scans {
   private readonly connections: Connections;
 
@@ -62,8 +37,8 @@ export class Scans {
     const client = await this.connections.open(registryId, namespace, signal);
     const catalog = new Catalog(client, isOfEverything(request) || namesIn(request.names).length > fewAgents);
     const before = this.store.entries({ registryId, namespace }).items;
-    const group = request.group?.trim() || connection.group;
-    const { sources, problems, covers } = await scopeOf(catalog, request, group, before);
+    const wantedGroup = request.group?.trim() || connection.group;
+    const { sources, problems, group, covers } = await scopeOf(catalog, request, wantedGroup, before);
 
     const keys = new Set<string>();
     const failures: Problem[] = [];
@@ -85,47 +60,15 @@ export class Scans {
     if (failures[0] && failures.length === sources.length) throw new Failure(failures[0]);
     for (const entry of before) if (covers(entry.source) && !keys.has(entry.key)) await this.forget(entry);
     if (sources.length === 0) problems.push(...checkNamespace(namespace, await client.namespaces()));
+    if (isOfEverything(request)) {
+      // Any other group was chosen, and so were the ones that it leaves out.
+      const isUnchosen = wantedGroup === defaultGroup && !request.group?.trim();
+      if (isUnchosen) problems.push(...(await groupsLeftOut(catalog, group)));
+      this.store.noteScope(registryId, namespace, group);
+    }
     this.store.noteScan(registryId, this.services.context.now(), problems);
     this.services.context.changed('registries', 'scan');
-    return { keys: [...keys], problems };
-  }
-
-  /** One round of watching. Only an agent whose instances or config have changed is contacted. */
-  async poll(registryId: string, signal?: AbortSignal): Promise<void> {
-    const entries = this.store.entries({ registryId }).items;
-    for (const namespace of new Set(entries.map(({ source }) => source.namespace))) {
-      const client = await this.connections.open(registryId, namespace, signal);
-      const watched = entries.filter(({ source }) => source.namespace === namespace);
-      const catalog = new Catalog(client, watched.length > fewAgents);
-      await forEach(watched, client.link.signal, (entry) => this.follow(catalog, entry));
-    }
-  }
-
-  private async follow(catalog: Catalog, entry: Entry): Promise<void> {
-    const { key, source } = entry;
-    const { now, changed } = this.services.context;
-    const outline = await catalog.outline(source).catch((error) => {
-      if (toProblem(error).code !== 'not-found') throw error;
-      return toProblem(error);
-    });
-    const stored = this.store.find(key);
-    if (!stored) return;
-    if ('code' in outline) {
-      if (entry.problem?.code !== 'not-found')
-        await this.keep({ entry: failedEntry(source, outline, now()) });
-      return;
-    }
-    const isSameCard =
-      source.listing === 'a2a'
-        ? JSON.stringify(outline.versions) === JSON.stringify(entry.versions)
-        : digestOf(outline) === stored.registered;
-    if (!isSameCard || needsVisit(entry, now()) || !areSameInstances(outline.instances, entry.instances)) {
-      return this.keep(await inspect(this.services, catalog, await catalog.read(source)));
-    }
-    const updated = withInstances(entry, outline.instances, entry.readAt);
-    if (JSON.stringify(updated.instances) === JSON.stringify(entry.instances)) return;
-    this.store.save({ ...stored, entry: updated });
-    changed('scan');
+    return { keys: [...keys], group, problems };
   }
 
   /** Nothing for a service that is no agent. */

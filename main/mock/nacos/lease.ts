@@ -58,11 +58,11 @@ export function instanceLease({ group, name }: ServiceName, address: Address, me
   };
 }
 
-/** An endpoint of an agent, by the Agent API of Nacos 3.3. */
+/** The endpoints of an agent, by the Agent API of Nacos 3.3. */
 export function runtimeLease(
   agentName: string,
   runtimeVersion: string,
-  endpoint: { uri: string; transport: string },
+  endpoints: { uri: string; transport: string }[],
 ): Lease {
   const headers = { 'X-Nacos-Client-Id': crypto.randomUUID(), 'Request-Module': 'AI' };
   const call = (
@@ -80,7 +80,7 @@ export function runtimeLease(
     });
   return {
     take: (client) =>
-      call(client, 'register', 'POST', { runtimeVersion, endpoints: JSON.stringify([endpoint]) }),
+      call(client, 'register', 'POST', { runtimeVersion, endpoints: JSON.stringify(endpoints) }),
     renew: (client) => call(client, 'take a heartbeat of', 'PUT'),
     release: (client) => call(client, 'deregister', 'DELETE'),
   };

@@ -31,6 +31,8 @@ export class NacosPresence {
   #configText: string | undefined;
   #registered: { lease: Lease; outline: string; isHeld: boolean } | undefined;
   #rounds: Promise<void> | undefined;
+  /** Rounds are not recorded as traffic, except the one after a change for better or worse. */
+  #isRecorded = true;
 
   constructor(
     services: Services,
@@ -50,11 +52,13 @@ export class NacosPresence {
   async leave(): Promise<void> {
     this.#leaving.abort();
     await this.#rounds;
+    this.#isRecorded = true;
     await this.#registered?.lease.release(await this.#open());
   }
 
   async #keepUp(): Promise<void> {
     const { signal } = this.#leaving;
+    this.#isRecorded = false;
     while (await sleep(beatMs, true, { signal }).catch(() => false)) {
       // A broken config must not stop the heartbeat.
       const problems = [
@@ -64,6 +68,7 @@ export class NacosPresence {
       const problem = problems.findLast(Boolean);
       const isNews = problem?.message !== this.problem?.message;
       this.problem = problem;
+      this.#isRecorded = isNews;
       if (isNews) this.member.tell(problem?.message ?? 'All is well with Nacos again.');
     }
   }
@@ -84,6 +89,7 @@ export class NacosPresence {
       this.settings.registryId,
       this.settings.namespace?.trim() || undefined,
     );
+    this.#client.link.isRecorded = this.#isRecorded;
     return this.#client;
   }
 

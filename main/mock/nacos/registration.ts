@@ -17,6 +17,14 @@ const hostOf = ({ ip, port }: Address) => `${ip.includes(':') ? `[${ip}]` : ip}:
 export function serviceRegistration(service: ServiceName, address: Address, card: MockCard): Lease {
   const rpc = card.served.find(({ binding }) => binding === 'jsonrpc');
   const skills = card.model.skills.map(({ id }) => id).join(',');
+  if (rpc && card.isGateway) {
+    return instanceLease(service, address, {
+      a2a_endpoint: rpc.path || '/',
+      a2a_protocol_version: '0.2.0',
+      capabilities: skills,
+      agent_unique_id: crypto.randomUUID(),
+    });
+  }
   return instanceLease(service, address, {
     a2a_card_url: `http://${hostOf(address)}${paths.card}`,
     ...(rpc &&
@@ -33,9 +41,11 @@ export function agentRegistration(address: Address, card: MockCard): Lease {
   const [preferred] = card.served;
   if (!agentName || !version || !preferred)
     fail('invalid-input', 'The A2A registry needs a card with a name and a version.');
+  if (card.isGateway)
+    fail('invalid-input', 'A gateway has no card for the A2A registry.', 'Register it as a plain service.');
   const transport = bindingNames[preferred.binding];
   const service = { group: endpointGroup, name: endpointService(agentName, version) };
-  // Nacos knows an instance by its address alone, so one port can register only one binding.
+  // Up to 3.2, an instance that registers over HTTP is known by its address alone, so it has one binding.
   const instance = instanceLease(service, address, {
     [endpointKey('path')]: preferred.path,
     [endpointKey('transport')]: transport,
@@ -43,10 +53,17 @@ export function agentRegistration(address: Address, card: MockCard): Lease {
     [endpointKey('protocolVersion')]: preferred.version,
     ...(preferred.tenant && { [endpointKey('tenant')]: preferred.tenant }),
   });
-  const runtime = runtimeLease(agentName, version, {
-    uri: `http://${hostOf(address)}${preferred.path}`,
-    transport,
-  });
+  const onePerBinding = card.served.filter(
+    (each) => each === card.served.find(({ binding }) => binding === each.binding),
+  );
+  const runtime = runtimeLease(
+    agentName,
+    version,
+    onePerBinding.map(({ path, binding }) => ({
+      uri: `http://${hostOf(address)}${path}`,
+      transport: bindingNames[binding],
+    })),
+  );
   const endpoint = async ({ link }: NacosClient) => ((await link.server()).hasAgentApi ? runtime : instance);
   let isOurs = false;
 

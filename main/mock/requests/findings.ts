@@ -9,7 +9,7 @@ import { cardPaths } from '../card';
 import { tenantFault } from '../gate';
 import { contextPathOf } from '../routes';
 import type { Call, Stage } from '../stage';
-import { judgeSend } from './send-findings';
+import { judgeGatewaySend, judgeSend } from './send-findings';
 
 type Rule = (call: Call, stage: Stage) => Omit<Finding, 'rule'> | undefined;
 
@@ -182,5 +182,6 @@ export function judgeRequest(stage: Stage, call: Call): Finding[] {
   const isSend = /^(Send\w*Message|\/?(v1\/)?message[/:](send|stream)|tasks\/send\w*)$/.test(
     call.method ?? '',
   );
+  if (isSend && call.version === 'gateway') return [...general, ...judgeGatewaySend(call)];
   return isSend && call.params ? [...general, ...judgeSend(call, meant ?? '1.0')] : general;
 }

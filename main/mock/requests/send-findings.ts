@@ -3,6 +3,7 @@ import { toPointer } from '#shared/card/pointer';
 import type { Finding } from '#shared/finding';
 import { excerpt } from '#shared/format';
 import { asArray, asObject, asString, isObject, type JsonObject } from '#shared/json';
+import { gatewaySendFault } from '../gateway';
 import type { Call } from '../stage';
 
 /** How one payload shape writes a message. */
@@ -119,4 +120,10 @@ export function judgeSend(call: Call, version: Version): Finding[] {
       ];
   const root = call.binding === 'jsonrpc' ? '/params' : '';
   return faults.map((fault) => ({ level: 'error', spec: '§4.1.4', ...fault, pointer: root + fault.pointer }));
+}
+
+export function judgeGatewaySend({ params = {} }: Call): Finding[] {
+  const message = gatewaySendFault(params);
+  const fix = 'A gateway takes {"targetAgentId": …, "input": …}.';
+  return message ? [{ rule: 'request-dialect', level: 'error', message, pointer: '/params', fix }] : [];
 }

@@ -52,3 +52,24 @@ test('Nacos 2 is said to have no A2A registry, and the mock is not left running'
   );
   expect((await app.call('mocks.list'))[0].url).toBeUndefined();
 });
+
+test('heartbeats are not recorded as traffic, and coming and going are', async () => {
+  const nacos = closeWithTest(await startFakeNacos());
+  const { app, registryId } = await connectTo(nacos);
+  const recorded = async () => (await app.call('traffic.list', { offset: 0, limit: 1 })).total;
+  const { mockId } = await startMock({ app, nacos: { registryId, register: 'service' } });
+  const before = await recorded();
+  await eventually(() => expect(nacos.requests.at(-1).params.heartBeat).toBe('true'));
+  await app.call('mocks.stop', { mockId });
+  expect(await recorded()).toBe(before + 1);
+});
+
+test('on 3.3 a mock registers each of its bindings, and each is an instance of its own', async () => {
+  const { app, registryId, scan } = await connectTo(
+    closeWithTest(await startFakeNacos({ version: '3.3.0' })),
+  );
+  const { url } = await startMock({ app, nacos: { registryId, register: 'a2a' } });
+  const [{ instances }] = await scan();
+  const { host } = new URL(url);
+  expect(instances.map(({ id }) => id)).toEqual([`${host} gRPC`, `${host} HTTP+JSON`, `${host} JSON-RPC`]);
+});

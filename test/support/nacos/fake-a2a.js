@@ -100,6 +100,7 @@ export function a2aRoutes(state) {
     ...routes,
     ['POST /v3/client/ai/agents/endpoints', 'client', withAgent(setEndpoints)],
     ['DELETE /v3/client/ai/agents/endpoints', 'client', withAgent(({ endpoints }) => ok(endpoints.clear()))],
+    ['GET /v3/client/ai/agents/search', 'client', (params) => page([], params, summary)],
     ['GET /v3/client/ai/agents', 'client', withAgent(discover)],
   ];
 }

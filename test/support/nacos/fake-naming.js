@@ -73,8 +73,9 @@ export function namingRoutes(state) {
     ],
   ];
 
+  const outline = ({ name, group }) => ({ name, groupName: group });
   const catalogServices = (params) => {
-    const all = matching(params).map(({ name, group }) => ({ name, groupName: group }));
+    const all = matching(params).map(outline);
     return { count: all.length, serviceList: slice(all, params) };
   };
   const catalogService = (params) => {
@@ -117,6 +118,10 @@ export function namingRoutes(state) {
       (params) => ok(enabled(inCluster(find(params), params.clusterName || 'DEFAULT'))),
     ],
     ['PUT /v3/admin/ns/service', 'admin', describe],
-    ['GET /v3/admin/ns/service/list', 'admin', (params) => page(matching(params), params, detail)],
+    [
+      'GET /v3/admin/ns/service/list',
+      'admin',
+      (params) => page(matching(params), params, params.withInstances === 'true' ? detail : outline),
+    ],
   ];
 }

@@ -31,7 +31,10 @@ export function mockContract(server, { version }) {
               cardFrom: 'live',
               health: 'healthy',
               findings: [],
-              instances: mocks.map(() => ({})),
+              // From 3.3 it registers each of its three bindings.
+              instances: Array(mocks.length * (register === 'a2a' && version.startsWith('3.3') ? 3 : 1)).fill(
+                {},
+              ),
             },
           ]);
         });

@@ -7,6 +7,14 @@ CREATE TABLE registries (
   scan_problems TEXT NOT NULL DEFAULT '[]'
 ) STRICT;
 
+-- The last scan of everything in each namespace. Watching looks for new agents there, and nowhere else.
+CREATE TABLE registry_scopes (
+  registry_id TEXT NOT NULL REFERENCES registries (id) ON DELETE CASCADE,
+  namespace TEXT NOT NULL,
+  group_name TEXT NOT NULL,
+  PRIMARY KEY (registry_id, namespace)
+) STRICT;
+
 CREATE TABLE registry_entries (
   -- The same text as agents.location, once the entry has been added.
   key TEXT PRIMARY KEY,

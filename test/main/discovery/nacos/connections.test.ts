@@ -2,6 +2,7 @@ import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { readSettings } from '#main/discovery/nacos/settings';
 import { startServer } from '../../../support/agents';
 import { openApp } from '../../../support/app';
+import { raw } from '../../../support/nacos/fake-replies.js';
 import { startReplica } from '../../../support/nacos/services';
 import { connectTo } from '../../../support/nacos/steps';
 import { asked, connected, fake, movableClock, withReplicas } from './setup';
@@ -43,6 +44,27 @@ test('a server with no context path is found under /', async () => {
   });
   expect((await check({ contextPath: '/' })).outcome).toBe('ok');
 });
+
+test('a context path of its own is told from no Nacos, and found where the address goes on past it', async () => {
+  const nacos = await fake({ contextPath: '/registry' });
+  const { check } = await connectTo(nacos);
+  expect((await check({ addresses: nacos.origin })).outcome).toBe('context-path');
+  expect((await check({ addresses: `${nacos.url}/v3/admin` })).problem.hint).toBe(
+    'Set the context path to /registry.',
+  );
+});
+
+test.each(['3.1.0', '3.3.0'])(
+  '%s behind a proxy that hides its state is scanned all the same',
+  async (version) => {
+    const { nacos, operator, scan, check } = await connected({ version });
+    const replica = await startReplica();
+    await operator.publishAgent(replica.card, { servers: [replica] });
+    nacos.intercept = ({ path }) => (path.endsWith('/state') ? raw('Not Found', 404) : undefined);
+    expect(await check()).toMatchObject({ outcome: 'ok', version: '3.x', warnings: [{}] });
+    expect(await scan()).toMatchObject([{ cardFrom: 'live', instances: [{ healthy: true }] }]);
+  },
+);
 
 test('a token is shared, renewed before it expires, and replaced when the server forgets it', async () => {
   const advance = movableClock();

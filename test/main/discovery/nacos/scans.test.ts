@@ -213,3 +213,55 @@ test('a read that fails leaves what was known of the agent', async () => {
     { cardFrom: 'live', instances: [{ healthy: true }], problem: { code: 'registry' } },
   ]);
 });
+
+test.each(['2.5.1', '3.1.0'])('on %s, a scan covers every group or names those left out', async (version) => {
+  const { app, nacos, operator, registryId } = await connected({ version });
+  const replica = await startReplica();
+  await operator.register('orders', replica, { url: '/' });
+  await operator.register('prices', replica, { url: '/' }, { groupName: 'SALES' });
+  expect(await app.call('registries.scan', { registryId })).toMatchObject({
+    keys: [expect.any(String)],
+    problems: [{ message: expect.stringContaining('leaves out 1 service in SALES') }],
+  });
+
+  const scan = async (...more) => {
+    const args = [
+      'nacos',
+      'scan',
+      nacos.url,
+      '--namespace',
+      operator.namespace,
+      '--username',
+      nacos.username,
+    ];
+    const { json } = await runCli([...args, '--json', ...more], { env: { NACOS_PASSWORD: nacos.password } });
+    return [json.agents.map(({ registeredAs }) => registeredAs).sort(), json.group, json.warnings];
+  };
+  expect(await scan()).toEqual([['orders', 'prices'], '*', []]);
+  expect(await scan('--group', 'SALES')).toEqual([['prices'], 'SALES', []]);
+});
+
+test.each(['2.5.1', '3.1.0'])(
+  'watching %s finds a new agent where everything was scanned',
+  async (version) => {
+    const { app, operator, scan, poll, entries } = await connected({ version });
+    await operator.register('orders', await startReplica(), { url: '/' });
+    await scan({ names: ['orders'] });
+    await operator.register('stock', await startGateway([]), gatewayMetadata());
+    await poll();
+    expect(namesOf(await entries())).toEqual(['Orders 2']);
+
+    await scan();
+    const bystander = await startReplica();
+    await operator.register('prices', await startGateway([]), gatewayMetadata());
+    await operator.register('database', bystander);
+    await poll();
+    expect(namesOf(await entries())).toEqual(['Orders 2', 'prices', 'stock']);
+    expect(bystander.requests).toEqual([]);
+
+    const recorded = async () => (await app.call('traffic.list', { offset: 0, limit: 1 })).total;
+    const before = await recorded();
+    await poll();
+    expect(await recorded(), 'exchanges after a round with no news').toBe(before);
+  },
+);

@@ -1,0 +1,18 @@
+import pLimit from 'p-limit';
+import { fail } from '#shared/problem';
+
+const agentsAtOnce = 256;
+
+/** Lets all of the work end before any failure is thrown, so that none of it outlives the call. */
+export async function forEach<Item>(
+  items: Item[],
+  signal: AbortSignal | undefined,
+  work: (item: Item) => Promise<void>,
+): Promise<void> {
+  const limit = pLimit(agentsAtOnce);
+  const results = await Promise.allSettled(
+    items.map((item) => limit(() => (signal?.aborted ? undefined : work(item)))),
+  );
+  if (signal?.aborted) fail('cancelled', 'Cancelled.');
+  for (const result of results) if (result.status === 'rejected') throw result.reason;
+}
