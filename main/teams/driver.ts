@@ -126,8 +126,9 @@ export class Driver {
       fail('bad-reply', 'There is nothing to send: the member before it gave no output.');
     await startMockOf(this.services, member);
     const { card, endpoint } = agents.get(member.agentId);
-    // A plain call names its task only at the end, which is too late to cancel it.
-    const polls = !card.capabilities.streaming && endpoint && supports(endpoint, 'get');
+    // A plain call names its task only at the end, which is too late to cancel it. In 0.1, we name it.
+    const polls =
+      !card.capabilities.streaming && endpoint && endpoint.version !== '0.1' && supports(endpoint, 'get');
     return chat.send({
       agentId: member.agentId,
       conversationId,

@@ -65,7 +65,6 @@ const examples: Record<Example, Omit<TeamDefinition, 'members'> & { roles: Role[
         instruction: 'Find the trend.',
         reply: {
           text: 'Orders rose from 42 on Monday to 74 on Friday, 282 in all.',
-          data: orders,
           workMs: 700,
         },
       },

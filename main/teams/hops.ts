@@ -15,9 +15,11 @@ const endings: Partial<Record<TaskState, HopState>> = {
   canceled: 'canceled',
 };
 
-function stateOfTurn({ phase, settledAs, reply }: Turn): HopState {
+function stateOfTurn({ phase, settledAs, message, reply }: Turn): HopState {
   if (phase === 'running') return 'running';
   if (phase === 'failed') return 'call-failed';
+  // A question stands even if the agent cannot show its task again. After an answer, it may be the old one.
+  if (phase === 'unknown' && !message.taskId && isInterrupted(reply.state)) return 'waiting';
   if (phase === 'unknown' || phase === 'stopped') return 'unknown';
   return endings[settledAs ?? reply.state ?? 'unknown'] ?? 'unknown';
 }

@@ -17,9 +17,14 @@ export function nameMembers({ agents }: Services, members: Member[]): NamedMembe
 }
 
 /** A member whose mock has been removed is an agent like any other. */
-export async function startMockOf(services: Services, { mockId }: Member): Promise<void> {
+export async function startMockOf(services: Services, { mockId, agentId }: Member): Promise<void> {
   const mocks = services.use(Mocks);
-  if (mockId && mocks.list().some(({ id }) => id === mockId)) await mocks.start(mockId);
+  const mock = mocks.list().find(({ id }) => id === mockId);
+  if (!mock) return;
+  // A command that shares the workspace may have run its own copy, and left the agent with that address.
+  const { source } = services.agents.record(agentId);
+  if (mock.url && source.kind === 'url' && !source.url.startsWith(`${mock.url}/`)) await mocks.stop(mock.id);
+  await mocks.start(mock.id);
 }
 
 async function problemOf(services: Services, member: NamedMember): Promise<Problem | undefined> {

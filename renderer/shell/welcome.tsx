@@ -6,6 +6,7 @@ import icon from '../icon.svg?inline';
 import { ExampleButtons } from '../teams/examples';
 import { Button } from '../ui/button';
 import { ProblemView } from '../ui/problem';
+import { Tile } from '../ui/tile';
 import { runCommand } from './commands';
 
 const ways: { id: CommandId; Icon: LucideIcon; title: string; text: string }[] = [
@@ -37,19 +38,8 @@ export function Welcome() {
         </Button>
         {demo.problem && <ProblemView problem={demo.problem} />}
         <div className="mt-3 grid w-full grid-cols-2 gap-2">
-          {ways.map(({ id, Icon, title, text }) => (
-            <button
-              key={id}
-              type="button"
-              className="flex items-center gap-3 rounded-lg border px-3.5 py-2.5 text-left hover:bg-hover"
-              onClick={() => runCommand(id)}
-            >
-              <Icon className="size-4.5 text-muted" strokeWidth={1.5} />
-              <span>
-                <span className="block font-medium">{title}</span>
-                <span className="block text-sm text-muted">{text}</span>
-              </span>
-            </button>
+          {ways.map(({ id, ...way }) => (
+            <Tile key={id} {...way} onClick={() => runCommand(id)} />
           ))}
         </div>
         <h2 className="mt-6 mb-2 text-sm text-muted">Or watch agents work as a team</h2>

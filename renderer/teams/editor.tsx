@@ -51,7 +51,8 @@ interface LeadProps {
 }
 
 function keyHint({ lead, keyOrigin }: LeadProps): string {
-  if (!keyOrigin) return 'Kept in the keychain, and sent to this endpoint only. A local model may need none.';
+  if (!keyOrigin)
+    return 'It goes to this endpoint only, and never into the workspace. A local model may need none.';
   if (parseAddress(lead.url)?.origin === keyOrigin) return `A key is saved for ${keyOrigin}.`;
   return `The saved key goes to ${keyOrigin} only. Enter one for this endpoint, or remove it.`;
 }
@@ -100,9 +101,10 @@ function LeadFields(props: LeadProps) {
 }
 
 export function Editor({ saved }: { saved?: TeamView }) {
-  const [team, setTeam] = useState(saved ?? blank);
+  const changes = useTeams((state) => state.changes);
+  const team = { ...blank, ...saved, ...changes };
   const [key, setKey] = useState<string>();
-  const change = (fields: Partial<TeamView>) => setTeam((before) => ({ ...before, ...fields }));
+  const change = (fields: Partial<TeamView>) => useTeams.setState({ changes: { ...changes, ...fields } });
   const { mode, members, lead = blankLead } = team;
 
   const saving = useAction(async () => {

@@ -2,6 +2,7 @@ import { ArrowRightToLine, type LucideIcon, Merge } from 'lucide-react';
 import type { Example } from '#shared/api/teams';
 import { call } from '../api/client';
 import { showPage } from '../shell/navigation';
+import { Tile } from '../ui/tile';
 import { report } from '../ui/toast';
 import { showTeam, startRun } from './store';
 
@@ -21,19 +22,8 @@ export async function runExample(example: Example) {
 export function ExampleButtons() {
   return (
     <div className="grid w-full grid-cols-2 gap-2">
-      {examples.map(({ id, Icon, title, text }) => (
-        <button
-          key={id}
-          type="button"
-          className="flex items-center gap-3 rounded-lg border px-3.5 py-2.5 text-left hover:bg-hover"
-          onClick={() => report(runExample(id))}
-        >
-          <Icon className="size-4.5 text-muted" strokeWidth={1.5} />
-          <span>
-            <span className="block font-medium">{title}</span>
-            <span className="block text-sm text-muted">{text}</span>
-          </span>
-        </button>
+      {examples.map(({ id, ...way }) => (
+        <Tile key={id} {...way} onClick={() => report(runExample(id))} />
       ))}
     </div>
   );

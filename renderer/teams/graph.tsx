@@ -71,7 +71,10 @@ function Node({
   selected,
   onSelect,
 }: { node: GraphNode } & Choosing) {
-  const frame = clsx('w-full border bg-raised shadow-xs transition', frames[lights[light].tone]);
+  const frame = clsx(
+    'w-full border bg-raised shadow-xs transition-[border-color,box-shadow]',
+    frames[lights[light].tone],
+  );
   if (kind === 'end')
     return (
       <span className={clsx(frame, 'rounded-full px-3 py-1 text-center text-sm text-muted')}>{name}</span>

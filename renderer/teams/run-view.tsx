@@ -72,9 +72,9 @@ function Result({ run }: { run: Run }) {
   if (!data) return <Pending problem={problem} />;
   const agentId = run.team.members.at(-1)?.agentId ?? '';
   return (
-    <section aria-label="Result" className="flex flex-col gap-2 pt-1">
-      <div className="flex items-center gap-1">
-        <h2 className="font-semibold">Result</h2>
+    <section aria-label="Result" className="flex flex-col gap-2 rounded-lg border px-3 pt-1.5 pb-3">
+      <div className="-mr-1.5 flex items-center justify-between">
+        <h2 className="text-sm font-medium text-muted">Result</h2>
         <CopyButton label="Copy the result" text={() => textOf(data)} />
       </div>
       {data.length > 0 ? (

@@ -1,5 +1,6 @@
 import { create } from 'zustand';
 import type { Part } from '#shared/a2a/model';
+import type { TeamView } from '#shared/api/teams';
 import { call } from '../api/client';
 import type { Content } from '../chat/compose';
 import { onWorkspaceChange, showPage } from '../shell/navigation';
@@ -10,6 +11,8 @@ interface TeamsState {
   runId?: number;
   /** The editor is open, on the team in view or on a new one. */
   editing?: 'saved' | 'new';
+  /** Its changes, which outlast a visit to another page, such as to discover a member. */
+  changes?: Partial<TeamView>;
   /** What has been typed and not sent, by the form that it is in. */
   drafts: Record<string, Content | undefined>;
 }
@@ -21,12 +24,12 @@ export const useTeams = create<TeamsState>(() => start);
 onWorkspaceChange(() => useTeams.setState(start, true));
 
 export function showTeam(teamId: string | undefined, runId?: number) {
-  useTeams.setState({ teamId, runId, editing: undefined });
+  useTeams.setState({ teamId, runId, editing: undefined, changes: undefined });
   showPage('teams');
 }
 
 export function edit(editing: TeamsState['editing']) {
-  useTeams.setState({ editing });
+  useTeams.setState({ editing, changes: undefined });
 }
 
 export function keepDraft(form: string, content: Content | undefined) {

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { expect, it, vi } from 'vitest';
 import { events } from '../../support/agents';
 import { openApp, tempDir } from '../../support/app';
-import { startCli } from '../../support/cli';
+import { runCli, startCli } from '../../support/cli';
 import { asking, endless, startMember, startModel, teamSteps } from '../../support/teams';
 
 async function saved(mode, members, fields = {}) {
@@ -68,4 +68,14 @@ it.skipIf(process.platform === 'win32').each([
   child.kill(signal);
   await once(child, 'close');
   expect([(await latest()).state, member.cancels().length]).toEqual([state, cancels]);
+});
+
+it('runs an example whose mocks the window has running, and leaves it able to run there', async () => {
+  const workspacePath = join(tempDir(), 'shop.loupe');
+  const app = openApp({ workspacePath });
+  const team = await app.call('teams.addExample', { example: 'order' });
+  const args = ['run', 'Order and stock', '--workspace', workspacePath, '--input', '9 chairs'];
+  const { code, stdout } = await runCli(args, { env: { A2A_LOUPE_HOME: app.home } });
+  expect([code, stdout]).toEqual([0, expect.stringContaining('A-1042: 9 chairs')]);
+  expect((await teamSteps(app).run(team)).state).toBe('completed');
 });

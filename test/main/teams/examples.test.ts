@@ -1,11 +1,11 @@
 import { expect, it } from 'vitest';
 import { openApp } from '../../support/app';
 import { expectReplicasToShareOrders, teamSteps } from '../../support/teams';
-import { connected } from '../discovery/nacos/setup';
+import { connected, withReplicas } from '../discovery/nacos/setup';
 
 it.each([
   ['order', /reserved for order A-1042: 3 desk lamps.*Filed order\.txt/, ['text', 'data']],
-  ['report', /Weekly report[\s\S]*282 in all[\s\S]*bar chart/, ['text', 'data', 'file']],
+  ['report', /Weekly report[\s\S]*282 in all[\s\S]*bar chart/, ['text', 'file']],
 ])('runs the %s example, and again after a restart that starts nothing', async (example, text, kinds) => {
   const app = openApp();
   const [team, twin] = await Promise.all([1, 2].map(() => app.call('teams.addExample', { example })));
@@ -28,3 +28,14 @@ it.each(['service', 'a2a'])(
     await expectReplicasToShareOrders(await connected(), register);
   },
 );
+
+it('names a member whose instances have all left Nacos', async () => {
+  const { app, operator, replicas, agentId, poll } = await withReplicas();
+  for (const replica of replicas) await operator.deregister('orders', replica);
+  await poll();
+  const definition = { name: 'Crew', mode: 'chain', members: [{ agentId, instruction: '' }], request: 'go' };
+  const team = await app.call('teams.save', { team: definition });
+  await expect(teamSteps(app).start(team)).rejects.toThrow(
+    /has not started.\n.*no healthy, enabled instance/,
+  );
+});

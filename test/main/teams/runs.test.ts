@@ -81,6 +81,38 @@ describe('a chain', () => {
     expect((await rested(id)).text).toBe('B(size M)');
   });
 
+  it('has members of every version that do not stream, and cannot show a task again', async () => {
+    const { app, save, run } = open();
+    const old = (protocolVersion, tag) =>
+      startMember(
+        protocolVersion,
+        ({ json }, reply) => {
+          if (json.method === 'tasks/get') return reply.error(-32601, 'Method not found');
+          const parts = [{ [tag]: 'text', text: `${said({ json })} ${protocolVersion}` }];
+          const state = protocolVersion === '0.3.0' ? 'input-required' : 'completed';
+          reply.result({
+            kind: 'task',
+            id: json.params.id ?? 'task-1',
+            contextId: 'c',
+            status: { state },
+            artifacts: [{ artifactId: 'a', parts }],
+          });
+        },
+        { capabilities: {} },
+      );
+    const members = [await old('0.1.0', 'type'), await old('0.2.6', 'kind'), await old('0.3.0', 'kind')];
+    const team = await save('chain', members);
+    for (const [index, version] of ['0.1', '0.2', '0.3'].entries()) {
+      const endpoint = { url: `${members[index].url}/rpc`, binding: 'jsonrpc', version };
+      await app.call('agents.configure', {
+        agentId: team.members[index].agentId,
+        settings: { choice: { endpoint, manual: true } },
+      });
+    }
+    expect((await run(team)).states).toEqual(['completed', 'completed', 'waiting']);
+    expect(said(members[2].calls()[0])).toBe('go 0.1.0 0.2.6');
+  });
+
   it('says so when a member leaves nothing to pass on', async () => {
     const { save, run } = open();
     const mute = await startMember('A', (_, reply) => reply.result(events.task('completed')));
