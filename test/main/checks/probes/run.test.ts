@@ -2,6 +2,7 @@ import { describe, expect, test, vi } from 'vitest';
 import { probes } from '#main/checks/probes/catalogue';
 import { choosePrompts } from '#shared/conformance';
 import { cardFor, closedPort, events, legacyCardFor, startAgent } from '../../../support/agents';
+import { openApp } from '../../../support/app';
 import { startMock } from '../../mock/support';
 import { bent, checkAt, isSend, saveKey, secured, unauthorized } from './setup';
 
@@ -276,4 +277,12 @@ test("a prompt of the user's own replaces every example of the card", () => {
     long: 'Ping',
     input: 'Ping',
   });
+});
+
+test('the built-in demo agent is started for a run, and fails no read', async () => {
+  const app = openApp();
+  const { id: agentId } = await app.call('agents.addDemo');
+  const { counts } = await app.call('conformance.check', { agentId });
+  expect(counts.fail).toBe(0);
+  expect(counts.pass).toBeGreaterThan(50);
 });
