@@ -46,7 +46,7 @@ export async function isUnrouted(trial: Trial, answer: Answer): Promise<boolean>
 }
 
 /** Each operation that the card promises and that can be tried without making anything. */
-export function readsOfUnknownTask(trial: Trial): Operation[] {
+function readsOfUnknownTask(trial: Trial): Operation[] {
   const taskId = unknownId();
   const configId = unknownId();
   const { streaming, pushNotifications } = trial.card.capabilities;

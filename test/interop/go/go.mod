@@ -1,6 +1,6 @@
 module a2a-loupe/interop
 
-go 1.26.8
+go 1.25.0
 
 require (
 	github.com/a2aproject/a2a-go/v2 v2.5.0
