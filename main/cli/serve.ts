@@ -46,6 +46,8 @@ export async function serve(options: ServeOptions): Promise<void> {
 
 function stopSignal(): Promise<unknown> {
   return new Promise((resolve) => {
+    // Node lets a write past `ulimit -f` fail, but the preferences library would end the process instead.
+    process.on('SIGXFSZ', () => {});
     process.once('SIGINT', resolve);
     process.once('SIGTERM', resolve);
   });

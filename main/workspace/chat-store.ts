@@ -51,6 +51,9 @@ export function progressOf(turn: Turn): TurnProgress {
 }
 
 export class ChatStore {
+  /** Turns whose end could not be written, as on a full disk. They are written with the next that can be. */
+  private readonly unsaved = new Map<number, Turn>();
+
   constructor(private readonly db: Database) {}
 
   addConversation(agentId: string, title: string, at: number): number {
@@ -116,6 +119,7 @@ export class ChatStore {
 
   /** Takes up a turn that has ended, unless another process has. Its saved reply is where a replay starts. */
   reopenTurn(id: number): boolean {
+    this.writeUnsaved();
     const sql = `UPDATE turns SET owner = ?, phase = 'running',
       folded_through = (SELECT coalesce(max(id), 0) FROM exchanges WHERE turn_id = turns.id)
       WHERE id = ? AND owner IS NULL`;
@@ -132,8 +136,30 @@ export class ChatStore {
     return this.select(where, agentId, taskId)[0];
   }
 
-  /** While a turn runs, its reply is in the traffic alone. */
   saveTurn(turn: Turn): void {
+    try {
+      this.write(turn);
+    } catch (error) {
+      if (turn.phase !== 'running' && !this.db.isReadOnly) this.unsaved.set(turn.id, turn);
+      throw error;
+    }
+    this.unsaved.delete(turn.id);
+    this.writeUnsaved();
+  }
+
+  private writeUnsaved(): void {
+    try {
+      for (const turn of this.unsaved.values()) {
+        this.write(turn);
+        this.unsaved.delete(turn.id);
+      }
+    } catch {
+      // There is no room for it yet. At worst, the next start rebuilds it from its traffic.
+    }
+  }
+
+  /** While a turn runs, its reply is in the traffic alone. */
+  private write(turn: Turn): void {
     const running = turn.phase === 'running';
     // An agent need not repeat the context that it was given.
     const { taskId = turn.message.taskId, state, contextId = state && turn.message.contextId } = turn.reply;
@@ -204,6 +230,6 @@ export class ChatStore {
     const from = 'turns JOIN conversations ON conversations.id = conversation_id';
     return this.db
       .all<TurnRow>(`SELECT turns.*, agent_id FROM ${from} WHERE ${where}`, ...values)
-      .map(toTurn);
+      .map((row) => this.unsaved.get(row.id) ?? toTurn(row));
   }
 }

@@ -2,6 +2,7 @@ import type { AgentRuns } from '#shared/api/conformance';
 import type { Page } from '#shared/api/contract';
 import { type Cell, type ConformanceRun, cellKey, type Outcome, type RunSummary } from '#shared/conformance';
 import type { Database } from './database';
+import { findingsShape, readStored } from './stored-json';
 
 export type RunPlan = Pick<ConformanceRun, 'allowTasks' | 'prompts' | 'rerunOf' | 'columns'>;
 
@@ -15,6 +16,8 @@ interface Row {
 }
 
 /** Conformance runs. Each cell is saved as it is decided. */
+const cellShape = { rule: '', column: '', outcome: '', findings: findingsShape, exchangeIds: [0] };
+
 export class ConformanceStore {
   private readonly running = new Set<number>();
 
@@ -75,7 +78,7 @@ export class ConformanceStore {
     const row = this.db.get<Row>('SELECT * FROM conformance_runs WHERE id = ?', runId);
     if (!row) return undefined;
     const cells = this.db.all<{ cell: string }>('SELECT cell FROM conformance_cells WHERE run_id = ?', runId);
-    return { ...this.summary(row), cells: cells.map(({ cell }) => JSON.parse(cell)) };
+    return { ...this.summary(row), cells: cells.map(({ cell }) => readStored(cell, cellShape)) };
   }
 
   private summary(row: Row): RunSummary & RunPlan {
@@ -85,7 +88,7 @@ export class ConformanceStore {
       counts[outcome] = count;
     const ending = row.ended_at === null || row.stopped ? 'stopped' : 'done';
     return {
-      ...(JSON.parse(row.plan) as RunPlan),
+      ...readStored<RunPlan>(row.plan, { columns: [{}] }),
       id: row.id,
       agentId: row.agent_id,
       startedAt: row.started_at,

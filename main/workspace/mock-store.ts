@@ -4,6 +4,7 @@ import type { JsonObject } from '#shared/json';
 import type { RecordedTurn } from '#shared/mock';
 import { fail } from '#shared/problem';
 import { type Database, toJson } from './database';
+import { readStored } from './stored-json';
 
 export type SavedMock = Omit<Mock, 'status'> & { lastPort?: number };
 
@@ -14,6 +15,8 @@ interface Row {
   agent_id: string | null;
   last_port: number | null;
 }
+
+const settingsShape = { name: '', replies: [{}], faults: {} };
 
 export class MockStore {
   constructor(private readonly db: Database) {}
@@ -36,7 +39,7 @@ export class MockStore {
     const rows = this.db.all<{ id: string; settings: string }>(
       'SELECT id, settings FROM mocks ORDER BY rowid',
     );
-    return rows.map(({ id, settings }) => ({ id, settings: JSON.parse(settings) }));
+    return rows.map(({ id, settings }) => ({ id, settings: readStored(settings, settingsShape) }));
   }
 
   get(id: string): SavedMock {
@@ -45,17 +48,18 @@ export class MockStore {
       fail('not-found', 'That mock is no longer in this workspace.');
     return {
       id,
-      settings: JSON.parse(row.settings),
-      card: JSON.parse(row.card),
-      recorded: JSON.parse(row.recorded),
+      settings: readStored(row.settings, settingsShape),
+      card: readStored(row.card, {}),
+      recorded: readStored(row.recorded, []),
       agentId: row.agent_id ?? undefined,
       lastPort: row.last_port ?? undefined,
     };
   }
 
   recording(id: string): RecordedTurn[] {
-    return JSON.parse(
+    return readStored(
       this.db.get<{ recording: string }>('SELECT recording FROM mocks WHERE id = ?', id)?.recording ?? '[]',
+      [{ input: '', steps: [{}] }],
     );
   }
 

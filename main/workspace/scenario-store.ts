@@ -3,6 +3,7 @@ import { fail } from '#shared/problem';
 import type { ScenarioRun } from '#shared/scenario';
 import type { Variables } from '#shared/variables';
 import { type Database, fromJson, toJson } from './database';
+import { findingsShape, readStored } from './stored-json';
 
 export interface StoredScenario extends SavedScenario {
   revision: number;
@@ -58,14 +59,19 @@ export class ScenarioStore {
   latestRun({ id, revision }: StoredScenario): ScenarioRun | undefined {
     const sql =
       'SELECT result FROM scenario_runs WHERE scenario_id = ? AND revision = ? ORDER BY id DESC LIMIT 1';
-    return fromJson(this.db.get<{ result: string }>(sql, id, revision)?.result ?? null);
+    return fromJson(this.db.get<{ result: string }>(sql, id, revision)?.result ?? null, {
+      interfaces: [{ expectations: [{}] }],
+      findings: findingsShape,
+    });
   }
 
   variableSets(): VariableSets {
     const rows = this.db.all<{ name: string; variables: string }>(
       'SELECT * FROM variable_sets ORDER BY name',
     );
-    return Object.fromEntries(rows.map(({ name, variables }) => [name, JSON.parse(variables)]));
+    return Object.fromEntries(
+      rows.map(({ name, variables }) => [name, readStored<Variables>(variables, {})]),
+    );
   }
 
   variableSet(name: string): Variables | undefined {
@@ -92,7 +98,7 @@ export class ScenarioStore {
       id,
       agentId: agent_id,
       revision,
-      scenario: JSON.parse(definition),
+      scenario: readStored(definition, { name: '', turns: [{ expect: [{}] }] }),
     }));
   }
 }

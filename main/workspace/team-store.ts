@@ -5,6 +5,7 @@ import { fail } from '#shared/problem';
 import type { RunRecord } from '#shared/team';
 import type { Database } from './database';
 import { hasGone, thisProcess } from './owner';
+import { readStored } from './stored-json';
 
 export interface StoredRun {
   id: number;
@@ -17,13 +18,15 @@ export interface StoredRun {
 const lostRun = () => fail('not-found', 'That run is no longer in this workspace.');
 
 /** Teams and their runs. */
+const teamShape = { name: '', mode: '', members: [{ agentId: '' }] };
+
 export class TeamStore {
   constructor(private readonly db: Database) {}
 
   list(): Team[] {
     return this.db
       .all<{ id: string; definition: string }>('SELECT * FROM teams')
-      .map(({ id, definition }): Team => ({ ...JSON.parse(definition), id }))
+      .map(({ id, definition }): Team => ({ ...readStored<Team>(definition, teamShape), id }))
       .sort((a, b) => a.name.localeCompare(b.name));
   }
 
@@ -67,14 +70,18 @@ export class TeamStore {
   run(runId: number): StoredRun {
     type Row = { team_id: string; owner: string | null; record: string };
     const row = this.db.get<Row>('SELECT * FROM team_runs WHERE id = ?', runId) ?? lostRun();
-    const run = { id: runId, teamId: row.team_id, record: JSON.parse(row.record) };
+    const run = {
+      id: runId,
+      teamId: row.team_id,
+      record: readStored<RunRecord>(row.record, { team: teamShape, hops: [{}], steps: [{}] }),
+    };
     if (row.owner === null) return { ...run, driver: 'none' };
     return { ...run, driver: hasGone(row.owner) ? 'gone' : 'alive' };
   }
 
   request(runId: number): Part[] {
     const row = this.db.get<{ parts: string }>('SELECT parts FROM team_requests WHERE run_id = ?', runId);
-    return JSON.parse((row ?? lostRun()).parts);
+    return readStored((row ?? lostRun()).parts, [{ kind: '' }]);
   }
 
   /** Latest first. */
