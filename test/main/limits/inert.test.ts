@@ -1,0 +1,117 @@
+import { execFileSync } from 'node:child_process';
+import { join } from 'node:path';
+import { describe, expect, it } from 'vitest';
+import { reportFormats } from '#shared/review';
+import { cardFor } from '../../support/agents';
+import { openApp } from '../../support/app';
+import { runCli } from '../../support/cli';
+import { hostileText, marker, startHostileAgent } from '../../support/hostile';
+
+/** With controls in it, a copied command would carry the body as base64. */
+const printable = hostileText.replace(/[^ -~]/g, '');
+
+const noMarkup = (text) => expect(text).not.toMatch(/<img src=x|<script>window|href="javascript/);
+
+/** What it takes for the text to do nothing in each kind of output. */
+const checks = {
+  text: (text) => expect(text).not.toMatch(/[^\P{Cc}\t\n]|[\u202a-\u202e]/u),
+  html: noMarkup,
+  junit(text) {
+    noMarkup(text);
+    expect(text).not.toMatch(/[^\t\n\r -\ud7ff\ue000-\ufffd\u{10000}-\u{10ffff}]|\]\]>/u);
+  },
+  json: JSON.parse,
+  sarif: JSON.parse,
+  shell(text) {
+    checks.text(text);
+    if (process.platform === 'win32') return;
+    const words = execFileSync('sh', ['-c', `curl() { printf '%s\\n' "$@"; }\n${text}`], {
+      encoding: 'utf8',
+    });
+    expect(words).toContain('$((6*7))PWNED');
+    expect(words).not.toContain('42PWNED');
+  },
+};
+
+/** A workspace in which the hostile agent has been through every feature. */
+async function setUp() {
+  const app = openApp();
+  const agent = await startHostileAgent();
+  const { id: agentId, cardText } = await app.add(agent.url);
+  const { conversationId } = await app.ask(agentId, 'Go');
+  const { exchangeIds } = await app.ask(agentId, printable, { conversationId, taskId: '', contextId: '' });
+  const scenario = {
+    name: 'Hostile',
+    turns: [{ text: 'Go', expect: [{ kind: 'contains', text: 'absent' }] }],
+  };
+  await app.call('scenarios.run', { scenarioId: await app.call('scenarios.save', { agentId, scenario }) });
+  const { id: runId } = await app.call('conformance.check', { agentId });
+  const before = { label: 'before', text: JSON.stringify(cardFor(agent.url)) };
+  const after = { label: hostileText, text: cardText };
+  return { app, agent, agentId, runId, before, after, exchangeId: exchangeIds[0] };
+}
+
+const inFormats = (make) => reportFormats.map(make);
+
+/** A new export takes one line: its kind, its call, and any input beyond the ids of `setUp`. */
+const exports = [
+  ['json', 'traffic.har'],
+  ['json', 'portable.export'],
+  ['shell', 'traffic.command'],
+  ...['qa.report', 'qa.diffReport', 'conformance.report'].flatMap((name) =>
+    inFormats((format) => [format, name, { format }]),
+  ),
+];
+
+/** So does a new command. `URL` is the agent, `FILE` the workspace, and `-` a harmless card. */
+const commands = [
+  ...[
+    'card URL',
+    'send URL Go',
+    'send URL refuse',
+    'doctor URL --binding rest',
+    'compare URL Go',
+    'task get URL 1',
+    'task list URL',
+    'task cancel URL 1',
+    'task subscribe URL 1',
+    'task push-list URL 1',
+    'auth show URL --workspace FILE',
+  ].flatMap((line) => [
+    ['text', line],
+    ['json', `${line} --json`],
+  ]),
+  ...['validate URL', 'diff - URL', 'check URL', 'run --workspace FILE', 'report --workspace FILE'].flatMap(
+    (line) => [['text', line], ...inFormats((format) => [format, `${line} --format ${format}`])],
+  ),
+  ['json', 'export --workspace FILE'],
+];
+
+describe('markup, terminal escapes and formulas from an agent do nothing', () => {
+  it('in any export', async () => {
+    const { app, agent, ...ids } = await setUp();
+    for (const [kind, name, input] of exports) {
+      const text = await app.call(name, { ...ids, ...input });
+      expect.soft(text, `${name} as ${kind}`).toContain(marker);
+      expect.soft(() => checks[kind](text), `${name} as ${kind}`).not.toThrow();
+    }
+    expect(agent.requests.map(({ path }) => path)).not.toContain('/unasked');
+  });
+
+  it("in any command's output", async () => {
+    const { app, agent, before } = await setUp();
+    const words = { URL: agent.url, FILE: join(app.home, 'Default.loupe') };
+    const waiting = [...commands];
+    async function work() {
+      for (let next = waiting.shift(); next; next = waiting.shift()) {
+        const [kind, line] = next;
+        const args = line.split(' ').map((word) => words[word] ?? word);
+        const { stdout, stderr } = await runCli(args, { input: before.text });
+        expect.soft(stdout + stderr, line).toContain(marker);
+        expect.soft(stdout + stderr, line).not.toContain('a fault in A2A Loupe');
+        expect.soft(() => [checks.text(stdout + stderr), checks[kind](stdout)], line).not.toThrow();
+      }
+    }
+    await Promise.all([work(), work(), work()]);
+  }, 240_000);
+});
