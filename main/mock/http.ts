@@ -131,6 +131,12 @@ export function httpApp(stage: Stage, requestHandler: MockRequestHandler, loopba
     }
     // On HTTP+JSON a tenant is part of the path.
     const isElsewhere = call.binding === 'http+json' && call.tenant && tenantFault(call);
+    // A servlet container knows nothing of A2A, and nor does a gateway beyond its one path.
+    const isContainers = stage.card.isGateway || Boolean(stage.behaviour.faults?.contextPath);
+    if (!call.binding && isContainers) {
+      response.status(404).json({ status: 404, error: 'Not Found', path: call.path });
+      return;
+    }
     if (!call.binding || isElsewhere) return answerUnknownPath(request, response);
 
     await admit(stage, call, gone.signal);

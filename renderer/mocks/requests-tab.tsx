@@ -1,7 +1,7 @@
 import { Eraser, Inbox } from 'lucide-react';
 import { useState } from 'react';
 import { protocolLabel } from '#shared/a2a/protocol';
-import type { Mock, MockRequest } from '#shared/api/mocks';
+import type { Mock, MockRequest, MockStatus } from '#shared/api/mocks';
 import { plural } from '#shared/format';
 import { mockCredential } from '#shared/mock';
 import { call } from '../api/client';
@@ -52,6 +52,10 @@ function RequestView({ request }: { request: MockRequest }) {
   );
 }
 
+/** A gateway has no card to lead a client to its endpoint. */
+const addressOf = ({ url, endpoints }: MockStatus) =>
+  endpoints.find(({ version }) => version === 'gateway')?.url ?? url;
+
 export function RequestsTab({ mock: { id: mockId, status, settings } }: { mock: Mock }) {
   const paging = usePaging();
   const requests = useQuery('mocks.requests', { mockId, ...paging.range }, ['mocks', 'traffic']);
@@ -90,7 +94,7 @@ export function RequestsTab({ mock: { id: mockId, status, settings } }: { mock: 
           <Empty
             icon={Inbox}
             title="No request yet"
-            text={`Point your client at ${status.url}. What it sends shows here, with what is wrong in it.`}
+            text={`Point your client at ${addressOf(status)}. What it sends shows here, with what is wrong in it.`}
           />
         }
       >

@@ -109,6 +109,7 @@ export class NacosLink {
       return new NacosFailure('login-needed', {
         message: `Nacos wants a login to ${action}.`,
         hint,
+        cliHint: 'Give --username NAME, with the password in NACOS_PASSWORD.',
         exchangeId,
       });
     }

@@ -62,7 +62,9 @@ export async function probeEndpoint(
     endpoint,
     options,
   );
-  if (problem && (!answered || (status >= 500 && !isAgents))) return { kind: 'down', problem, exchangeId };
+  // An agent may answer an unknown task with 500 or 501, but no well one does with 503.
+  const isFailing = status > 501 || (status >= 500 && !isAgents);
+  if (problem && (!answered || isFailing)) return { kind: 'down', problem, exchangeId };
   if (status === 404 && !isAgents) return { kind: 'missing', exchangeId };
   if (mayBeGateway && rpcCode && [400, 404].includes(status))
     return { kind: 'speaks', version: 'gateway', exchangeId };

@@ -84,7 +84,7 @@ export class Scans {
     const hasInstances = registration.instances.length > 0;
     if (!isOfEverything(request)) {
       const { namespace, group, name } = source;
-      const message = `${namespace} has no agent named ${name}, and no instance of such a service in ${group}.`;
+      const message = `${namespace} has no agent named ${name}, and no instance of ${group}@@${name}.`;
       return hasInstances ? look() : fail('not-found', message);
     }
     // A service that a probe once showed to be an agent still is one.

@@ -51,7 +51,13 @@ export async function groupsLeftOut({ client }: Catalog, group: string): Promise
   if (others.length === 0) return [];
   const groups = excerpt([...new Set(others.map((each) => each.group))].sort().join(', '), 200);
   const message = `Only the group ${group} was scanned, which leaves out ${plural(others.length, 'service')} in ${groups}.`;
-  return [{ code: 'registry', message, hint: `The group ${everyGroup} scans them all.` }];
+  return [
+    {
+      code: 'registry',
+      message,
+      hint: `To scan them all, set the group to ${everyGroup} under Scope or in the connection.`,
+    },
+  ];
 }
 
 /** `known` is what earlier scans found here. With not one list to go by, a scan of everything fails. */
@@ -87,7 +93,7 @@ export async function scopeOf(
   const wantsList = isEverything || (hasBareName && wantedGroup === everyGroup);
   const agents = wantsAgents ? await attempt(catalog.agentNames()) : undefined;
   const listing = wantsList ? await attempt(servicesOf(catalog, wantedGroup, problems)) : undefined;
-  const { services, group = wantedGroup } = listing ?? {};
+  const { services, group = wantsList ? oneGroup : wantedGroup } = listing ?? {};
 
   if (isEverything && !agents && !services && problems[0]) throw new Failure(problems[0]);
 

@@ -82,9 +82,11 @@ export async function visit(services: Services, site: Site, plan: VisitPlan): Pr
 }
 
 /** Why a call to this site would fail, or should not be made. */
-export function troubleOf({ connected, problem, verdict, complaint, live, site }: Visit): string | undefined {
+export function troubleOf(found: Visit): string | undefined {
+  const { connected, problem, verdict, complaint, endpoints, site } = found;
   if (!connected) return problem?.message;
   if (verdict?.kind === 'down') return verdict.problem.message;
-  if (verdict?.kind === 'missing' && !(live && site.binding)) return 'Its A2A endpoint gives 404.';
+  const isElsewhere = endpoints.some(({ binding, url }) => binding === site.binding && url !== site.url);
+  if (verdict?.kind === 'missing' && !isElsewhere) return 'Its A2A endpoint gives 404.';
   return complaint?.message;
 }

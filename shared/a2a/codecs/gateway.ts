@@ -1,5 +1,5 @@
 import { asString, isObject, type JsonObject } from '../../json';
-import { fail } from '../../problem';
+import { Failure, fail } from '../../problem';
 import type { AgentEvent, Part } from '../model';
 import type { Send } from '../operation';
 import { readState } from '../read';
@@ -11,7 +11,12 @@ function sendParams({ message, options }: Send): JsonObject {
     fail('invalid-input', 'A gateway takes one input: either text or JSON data, and no files.');
   }
   if (!options.targetAgentId) {
-    fail('invalid-input', 'A gateway needs a target agent.', 'Give the name of its service in Nacos.');
+    throw new Failure({
+      code: 'invalid-input',
+      message: 'A gateway needs a target agent.',
+      hint: "Under the message's Options, give the name of its service in Nacos.",
+      cliHint: 'Give the name of its service in Nacos with --target-agent.',
+    });
   }
   return { targetAgentId: options.targetAgentId, input: part.kind === 'text' ? part.text : part.data };
 }
@@ -23,9 +28,10 @@ const byTask = ({ taskId }: { taskId: string }) => ({ id: taskId, taskId });
 function readEvent(result: unknown): AgentEvent | undefined {
   if (!isObject(result) || typeof result.status !== 'string') return undefined;
   const { taskId, status, ...data } = result;
-  const parts: Part[] = Object.keys(data).length > 0 ? [{ kind: 'data', data }] : [];
   const answer = asString(data.result) ?? asString(data.output);
-  if (answer) parts.unshift({ kind: 'text', text: answer });
+  const parts: Part[] = answer ? [{ kind: 'text', text: answer }] : [];
+  // With no field but the answer, the data would only repeat it.
+  if (Object.keys(data).length > parts.length) parts.push({ kind: 'data', data });
   return {
     kind: 'task',
     taskId: taskId === undefined || taskId === null ? asString(data.id) : String(taskId),

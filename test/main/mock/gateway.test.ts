@@ -63,17 +63,8 @@ test('a gateway from Nacos is replayed as a gateway, and registers as one', asyn
 test('mock --gateway answers send --protocol gateway', async () => {
   const { child, result } = startCli(['mock', '--gateway', '--reply', 'Got {{input}}']);
   const url = await new Promise((resolve) => child.stdout.once('data', (line) => resolve(`${line}`.trim())));
-  const sent = await runCli([
-    'send',
-    `${url}/a2a/rpc`,
-    'it',
-    '--protocol',
-    'gateway',
-    '--target-agent',
-    'x',
-    '--json',
-  ]);
+  const sent = await runCli(['send', `${url}/a2a/rpc`, 'it', '--protocol', 'gateway', '--target-agent', 'x']);
   child.kill('SIGINT');
   await result;
-  expect(sent.json).toMatchObject({ state: 'completed', text: 'Got it' });
+  expect(sent).toMatchObject({ code: 0, stdout: 'Got it\n' });
 });

@@ -1,5 +1,6 @@
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { plainCard } from '#main/mock/card';
+import { legacyCardFor } from '../../support/agents';
 import { fakeVersions, startFakeNacos } from '../../support/nacos/fake.js';
 import { eventually, mockContract } from '../../support/nacos/mock-contract';
 import { startReplica } from '../../support/nacos/services';
@@ -72,4 +73,16 @@ test('on 3.3 a mock registers each of its bindings, and each is an instance of i
   const [{ instances }] = await scan();
   const { host } = new URL(url);
   expect(instances.map(({ id }) => id)).toEqual([`${host} gRPC`, `${host} HTTP+JSON`, `${host} JSON-RPC`]);
+});
+
+const oldCard = legacyCardFor('http://localhost/a2a');
+test.each([
+  ['1.0', {}, { contextPath: '/app' }, 'nacos-endpoint-404'],
+  ['0.3', { card: oldCard }, { contextPath: '/app' }, 'nacos-endpoint-404'],
+  ['gateway', { source: { gateway: true } }, { contextPath: '/app' }, 'nacos-endpoint-404'],
+  ['0.3', { card: oldCard }, { error: 503 }, 'nacos-health'],
+])('a %s mock that no call gets through to is down in a scan', async (_version, kind, faults, rule) => {
+  const { app, registryId, scan } = await connectTo(closeWithTest(await startFakeNacos()));
+  await startMock({ app, ...kind, faults, nacos: { registryId, register: 'service' } });
+  expect(await scan()).toMatchObject([{ health: 'down', findings: [{ rule }] }]);
 });
