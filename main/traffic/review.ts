@@ -17,6 +17,8 @@ import { recordedCall } from './recorded-call';
 const sliceMs = 10;
 /** A view waits this long for findings. Later ones reach it as a change. */
 const patienceMs = 40;
+/** Between slices of a stream that is still arriving, so that reading it comes first. */
+const restMs = 100;
 
 interface Replay {
   reader: ReplyReader<JudgedCall>;
@@ -60,12 +62,18 @@ export class Review {
   private async run(): Promise<void> {
     while (this.wanted && !this.closed) {
       this.wanted = false;
+      let isOutrun = false;
       let exchange = this.store.unjudgedBefore(Number.MAX_SAFE_INTEGER);
       while (exchange && !this.closed) {
         const isBehind = await this.advance(exchange);
-        this.wanted ||= isBehind;
+        if (exchange.open) isOutrun ||= isBehind;
+        else this.wanted ||= isBehind;
         await nextTurn();
         exchange = this.store.unjudgedBefore(exchange.id);
+      }
+      if (isOutrun) {
+        await sleep(restMs);
+        this.wanted = true;
       }
     }
   }
