@@ -1,5 +1,14 @@
 import clsx from 'clsx';
-import { memo, startTransition, useEffect, useMemo, useRef, useState } from 'react';
+import {
+  type CSSProperties,
+  memo,
+  startTransition,
+  useDeferredValue,
+  useEffect,
+  useMemo,
+  useRef,
+  useState,
+} from 'react';
 import ReactMarkdown, { type Components, defaultUrlTransform } from 'react-markdown';
 import remarkGfm from 'remark-gfm';
 import { Link } from '../ui/layout';
@@ -22,27 +31,32 @@ const plugins = [remarkGfm];
 /** In a fast stream a block passes through the view sooner than this, and is not worth parsing. */
 const settleMs = 120;
 
+/** Reports as the element comes near the view or leaves it, until the returned function is called. */
+function watchNearness(element: Element, report: (near: boolean) => void): () => void {
+  const observer = new IntersectionObserver((entries) => report(entries.at(-1)?.isIntersecting ?? false), {
+    root: element.closest('[role=log]'),
+    rootMargin: '500px',
+  });
+  observer.observe(element);
+  return () => observer.disconnect();
+}
+
 /** Whether an element has stayed near the view. It stays true, so that what was read does not move. */
-function useHasBeenNear(initially: boolean) {
+function useHasBeenNear(initially: boolean, watching: boolean) {
   const ref = useRef<HTMLDivElement>(null);
   const [near, setNear] = useState(initially);
   useEffect(() => {
-    if (near || !ref.current) return;
+    if (near || !watching || !ref.current) return;
     let timer: ReturnType<typeof setTimeout> | undefined;
-    const observer = new IntersectionObserver(
-      (entries) => {
-        clearTimeout(timer);
-        if (entries.at(-1)?.isIntersecting)
-          timer = setTimeout(() => startTransition(() => setNear(true)), settleMs);
-      },
-      { root: ref.current.closest('[role=log]'), rootMargin: '500px' },
-    );
-    observer.observe(ref.current);
+    const stop = watchNearness(ref.current, (isNear) => {
+      clearTimeout(timer);
+      if (isNear) timer = setTimeout(() => startTransition(() => setNear(true)), settleMs);
+    });
     return () => {
       clearTimeout(timer);
-      observer.disconnect();
+      stop();
     };
-  }, [near]);
+  }, [near, watching]);
   return [ref, near] as const;
 }
 
@@ -52,23 +66,27 @@ const shortLength = 1000;
 const deepNesting = /^(?:[ \t]*(?:>|[-*+] |\d+[.)] )){24}/m;
 
 function estimateHeight(text: string): number {
-  return Math.round(Math.max(text.length / 90, text.split('\n').length) * 20);
+  return Math.round(Math.max(text.length / 90, (text.match(/\n/g)?.length ?? 0) + 1) * 20);
 }
 
-const BlockView = memo(function BlockView({ block, first }: { block: Block; first: boolean }) {
+/** The browser lays such an element out only when it is near the view. */
+function laidOutWhenNear(blocks: Block[]): CSSProperties {
+  const height = blocks.reduce((sum, { text }) => sum + estimateHeight(text), 0);
+  return { contentVisibility: 'auto', containIntrinsicHeight: `auto ${height}px` };
+}
+
+interface BlockProps {
+  block: Block;
+  first: boolean;
+  watching: boolean;
+}
+
+const BlockView = memo(function BlockView({ block, first, watching }: BlockProps) {
   const { text, fence } = block;
-  const [ref, near] = useHasBeenNear(first && text.length < shortLength);
+  const [ref, near] = useHasBeenNear(first && text.length < shortLength, watching);
   const plain = <div className={clsx('whitespace-pre-wrap', fence && 'wire')}>{text}</div>;
   return (
-    <div
-      ref={ref}
-      className="markdown"
-      style={
-        first
-          ? undefined
-          : { contentVisibility: 'auto', containIntrinsicHeight: `auto ${estimateHeight(text)}px` }
-      }
-    >
+    <div ref={ref} className="markdown" style={first ? undefined : laidOutWhenNear([block])}>
       {near && !deepNesting.test(text) ? (
         <Boundary fallback={plain}>
           <ReactMarkdown remarkPlugins={plugins} components={components} urlTransform={keepUrl}>
@@ -84,14 +102,40 @@ const BlockView = memo(function BlockView({ block, first }: { block: Block; firs
   );
 });
 
+const blocksPerSection = 32;
+
+/** Each watched element costs time in every frame, so blocks are watched only while their section is near. */
+const Section = memo(
+  function Section({ blocks, first, last }: { blocks: Block[]; first: boolean; last: boolean }) {
+    // The middle of a long answer is filled in afterwards, a little at a time.
+    const isFilled = useDeferredValue(true, first || last);
+    const ref = useRef<HTMLDivElement>(null);
+    const [near, setNear] = useState(first);
+    useEffect(() => (ref.current ? watchNearness(ref.current, setNear) : undefined), []);
+    return (
+      <div ref={ref} style={first ? undefined : laidOutWhenNear(blocks)}>
+        {isFilled &&
+          blocks.map((block, index) => (
+            <BlockView key={index} block={block} first={first && index === 0} watching={near} />
+          ))}
+      </div>
+    );
+  },
+  // Blocks change only from the end.
+  (before, after) => before.blocks.at(-1) === after.blocks.at(-1),
+);
+
 /** Text of any length, in the pieces that a reply keeps. HTML in it stays text. */
 export function Markdown({ pieces }: { pieces: string[] }) {
   const [splitter] = useState(() => new BlockSplitter());
   const blocks = useMemo(() => splitter.split(pieces), [splitter, pieces]);
+  const sections = Array.from({ length: Math.ceil(blocks.length / blocksPerSection) }, (_, index) =>
+    blocks.slice(index * blocksPerSection, (index + 1) * blocksPerSection),
+  );
   return (
     <div className="-mb-2">
-      {blocks.map((block, index) => (
-        <BlockView key={index} block={block} first={index === 0} />
+      {sections.map((section, index) => (
+        <Section key={index} blocks={section} first={index === 0} last={index === sections.length - 1} />
       ))}
     </div>
   );
