@@ -13,7 +13,7 @@ export interface AgentTab {
   View: ComponentType<{ agent: Agent }>;
 }
 
-export interface Page {
+interface Page {
   id: string;
   View: ComponentType;
   /** Lists the page in the sidebar. All traffic is last, at 90. */

@@ -5,7 +5,7 @@ import { bodyPayloads, type Payload, ssePayloads } from '#shared/a2a/payload';
 import type { Version } from '#shared/a2a/protocol';
 import type { HeaderList } from '#shared/api/traffic';
 
-export interface Call extends EncodedRequest {
+interface Call extends EncodedRequest {
   url: URL;
   version: Version;
   operation: Operation;

@@ -1,7 +1,7 @@
 import type { JsonObject } from '#shared/json';
 
 /** One method of the SDK's service definitions, with its message types erased. */
-export interface SdkMethod {
+interface SdkMethod {
   path: string;
   requestSerialize(message: never): Buffer;
   requestDeserialize(bytes: Buffer): unknown;
