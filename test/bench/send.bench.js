@@ -24,10 +24,12 @@ async function eachBinding(flood, runs) {
   for (const [binding, path] of Object.entries(bindings)) {
     const bareReader = await bareReaderOf(flood.url + path);
     const recording = (home) => [cli, 'send', flood.url + path, 'Go', '--workspace', join(home, 'a.loupe')];
+    const onGrpcJs = () => [script('grpc-js-reader.js'), bareReader[1]];
     await compare(`\`send\` over ${binding}: ${flood.title}`, runs, [
       { name: 'bare reader', run: timed(flood.text, () => bareReader) },
       { name: 'send', target: 1.7, run: send(flood, path) },
       { name: 'send --workspace', run: timed(flood.text, recording) },
+      ...(binding === 'gRPC' ? [{ name: 'reader on grpc-js', run: timed(flood.text, onGrpcJs) }] : []),
     ]);
   }
 }
