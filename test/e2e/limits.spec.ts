@@ -1,3 +1,5 @@
+import { chmodSync } from 'node:fs';
+import { join } from 'node:path';
 import { cardFor, events, startAgent } from '../support/agents';
 import { marker, startHostileAgent } from '../support/hostile';
 import { expect, test } from './steps';
@@ -52,4 +54,22 @@ test('10,000 skills and 10,000 artifacts leave the window usable @web', async ({
   await expect(page.getByText('past the limit of 10,000 artifacts').first()).toBeVisible();
   // What is out of sight is not in the page.
   expect(await page.locator('*').count()).toBeLessThan(20_000);
+});
+
+test('a read-only workspace shows its chats, and says why it sends nothing @web', async ({ loupe, user }) => {
+  const agent = await startAgent((_request, reply) => reply.stream([events.message('Marmalade')]));
+  await user.chatWith(agent.url);
+  await user.say('What is there?');
+  await expect(user.lastTurn).toContainText('Marmalade');
+  await loupe.kill();
+  chmodSync(join(loupe.home, 'Default.loupe'), 0o444);
+  await loupe.restart();
+
+  await expect(loupe.page.getByText('This workspace is read-only')).toBeVisible();
+  await user.agents.first().click();
+  await user.tab('Chat');
+  await expect(user.lastTurn).toContainText('Marmalade');
+  await user.say('More');
+  await expect(loupe.page.getByText('Default.loupe is read-only')).toBeVisible();
+  await expect(user.field('Message')).toHaveValue('More');
 });

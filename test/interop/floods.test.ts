@@ -43,7 +43,7 @@ it.each([
   ],
   [
     'large notes',
-    ({ frame }, count) => frame(events.status('working', count + filler.repeat(4))),
+    ({ frame }, count) => frame(events.status('working', count + filler.repeat(8))),
     'answer is past',
   ],
   [

@@ -1,11 +1,13 @@
 import { execFileSync } from 'node:child_process';
 import { join } from 'node:path';
-import { describe, expect, it } from 'vitest';
+import { describe, expect, it, onTestFinished } from 'vitest';
 import { reportFormats } from '#shared/review';
 import { cardFor } from '../../support/agents';
 import { openApp } from '../../support/app';
-import { runCli } from '../../support/cli';
+import { runCli, startCli } from '../../support/cli';
 import { hostileText, marker, startHostileAgent } from '../../support/hostile';
+import { startFakeNacos } from '../../support/nacos/fake.js';
+import { operate } from '../../support/nacos/operator.js';
 
 /** With controls in it, a copied command would carry the body as base64. */
 const printable = hostileText.replace(/[^ -~]/g, '');
@@ -63,7 +65,7 @@ const exports = [
   ),
 ];
 
-/** So does a new command. `URL` is the agent, `FILE` the workspace, and `-` a harmless card. */
+/** So does a new command. `URL` is the agent, `NACOS` lists it, `FILE` is the workspace, `-` a harmless card. */
 const commands = [
   ...[
     'card URL',
@@ -77,6 +79,7 @@ const commands = [
     'task subscribe URL 1',
     'task push-list URL 1',
     'auth show URL --workspace FILE',
+    'nacos scan NACOS',
   ].flatMap((line) => [
     ['text', line],
     ['json', `${line} --json`],
@@ -100,7 +103,13 @@ describe('markup, terminal escapes and formulas from an agent do nothing', () =>
 
   it("in any command's output", async () => {
     const { app, agent, before } = await setUp();
-    const words = { URL: agent.url, FILE: join(app.home, 'Default.loupe') };
+    const nacos = await startFakeNacos({ loginForAll: false });
+    onTestFinished(() => nacos.close());
+    await (await operate(nacos, 'public')).register('hostile', agent, {
+      agent_url: agent.url,
+      description: hostileText,
+    });
+    const words = { URL: agent.url, NACOS: nacos.url, FILE: join(app.home, 'Default.loupe') };
     const waiting = [...commands];
     async function work() {
       for (let next = waiting.shift(); next; next = waiting.shift()) {
@@ -114,4 +123,15 @@ describe('markup, terminal escapes and formulas from an agent do nothing', () =>
     }
     await Promise.all([work(), work(), work()]);
   }, 240_000);
+
+  it('in the output of a mock of its card', async () => {
+    const agent = await startHostileAgent();
+    onTestFinished(agent.close);
+    const { child, output, result } = startCli(['mock', '--card', agent.url]);
+    onTestFinished(() => void child.kill());
+    await expect.poll(() => output.stdout + output.stderr, { timeout: 20_000 }).toContain(marker);
+    child.kill();
+    const { stdout, stderr } = await result;
+    checks.text(stdout + stderr);
+  });
 });
