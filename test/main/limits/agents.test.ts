@@ -112,7 +112,7 @@ describe('JSON that nests past the limit is refused', () => {
     const server = createServer((_request, response) => {
       response.setHeader('content-type', 'application/grpc');
       response.addTrailers({ 'grpc-status': '0' });
-      response.end(Buffer.concat(prefixGrpcMessage(message)));
+      response.end(prefixGrpcMessage(message));
     });
     await once(server.listen(0, '127.0.0.1'), 'listening');
     onTestFinished(() => void server.close());
