@@ -82,3 +82,8 @@ export function defaultScopes({ security }: Card, { name, kind }: SecurityScheme
   const own = kind === 'openIdConnect' && flow !== 'clientCredentials' ? ['openid'] : [];
   return [...new Set([...own, ...required])].join(' ');
 }
+
+/** An empty alternative allows an anonymous caller. */
+export function requiresCredentials({ security }: Card): boolean {
+  return security.length > 0 && security.every((requirement) => requirement.length > 0);
+}

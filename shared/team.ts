@@ -56,6 +56,8 @@ export interface Step {
   text: string;
   calls: ToolCall[];
   problem?: Problem;
+  /** An answer that was written before the user retried a hop. The model is asked again without it. */
+  isOutdated?: boolean;
 }
 
 export type RunState = 'running' | 'waiting' | 'completed' | 'failed' | 'canceled' | 'interrupted';
@@ -96,8 +98,8 @@ export function hopAt({ hops }: RunRecord, { member, step, call }: Place): Hop |
   return hops.findLast((hop) => hop.member === member && hop.step === step && hop.call === call);
 }
 
-export function isAnswered({ endedAt, problem }: Step): boolean {
-  return endedAt !== undefined && !problem;
+export function isAnswered({ endedAt, problem, isOutdated }: Step): boolean {
+  return endedAt !== undefined && !problem && !isOutdated;
 }
 
 /** A lead is told of a task that failed, and decides what follows. Anything else is the user's to decide. */
@@ -108,6 +110,11 @@ export function isPassedOn({ step, state }: Hop): boolean {
 /** The hops that the run cannot go on without. */
 export function openHops(run: RunRecord): Hop[] {
   return run.hops.filter((hop) => !isPassedOn(hop) && hopAt(run, hop) === hop);
+}
+
+/** A failed task that the lead went on without. The user may retry it, unless the model may be reading it. */
+export function isOverlooked(run: Run, hop: Hop): boolean {
+  return run.state !== 'running' && hop.state === 'failed' && isPassedOn(hop) && hopAt(run, hop) === hop;
 }
 
 /** A run that nothing drives has completed only if it said so itself. */

@@ -1,5 +1,5 @@
 import type { Card, Requirement, SecurityScheme } from '#shared/card/model';
-import { httpSchemeName } from '#shared/credentials';
+import { httpSchemeName, requiresCredentials } from '#shared/credentials';
 import { headerValue } from '#shared/headers';
 import { mockCredential } from '#shared/mock';
 import { asksForExtendedCard, type Call, type Stage } from './stage';
@@ -38,13 +38,8 @@ function describe(carrier: Carrier): string {
   return `Authorization: ${httpSchemeName(carrier.scheme)}`;
 }
 
-/** An empty requirement lets anyone in. */
-function requiresAuth({ security }: Card): boolean {
-  return security.length > 0 && security.every((requirement) => requirement.length > 0);
-}
-
 export function needsCredential({ card, behaviour }: Stage): boolean {
-  return Boolean(behaviour.faults?.auth) || requiresAuth(card.model);
+  return Boolean(behaviour.faults?.auth) || requiresCredentials(card.model);
 }
 
 /** Alternatives, each with the carriers that apply together. */

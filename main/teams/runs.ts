@@ -10,6 +10,8 @@ import {
   type Hop,
   type HopState,
   hopLabels,
+  isAnswered,
+  isOverlooked,
   openHops,
   type Run,
   type RunSummary,
@@ -92,8 +94,16 @@ export class TeamRuns {
     return this.actOn(runId, index, ['waiting'], (driver, hop) => driver.answer(hop, parts));
   }
 
-  retry(runId: number, index: number): Promise<void> {
-    return this.actOn(runId, index, repeatable, (driver, hop) => driver.send(hop));
+  async retry(runId: number, index: number): Promise<void> {
+    const run = this.get(runId);
+    const seen = run.hops[index];
+    if (!seen || !isOverlooked(run, seen))
+      return this.actOn(runId, index, repeatable, (driver, hop) => driver.send(hop));
+    // The lead's other calls stand. Only its answer has to be written again.
+    const driver = this.resume(runId);
+    const last = driver.run.steps.findLast(isAnswered);
+    if (last?.calls.length === 0) last.isOutdated = true;
+    driver.send(seen);
   }
 
   async rejoin(runId: number, index: number): Promise<void> {
@@ -105,6 +115,8 @@ export class TeamRuns {
   }
 
   continue(runId: number): void {
+    if (this.get(runId).state === 'completed')
+      fail('invalid-input', 'This run has completed.', 'Start a new one.');
     this.resume(runId).proceed();
   }
 
@@ -157,9 +169,7 @@ export class TeamRuns {
 
   /** The members stay as they were. The lead's settings are the team's present ones, which may be the cure. */
   private resume(runId: number): Driver {
-    const { teamId, state } = this.get(runId);
-    if (state === 'completed') fail('invalid-input', 'This run has completed.', 'Start a new one.');
-    const { lead } = this.store.get(teamId);
+    const { lead } = this.store.get(this.get(runId).teamId);
     const driver = this.drive(runId);
     if (driver.isStopping) fail('invalid-input', 'This run is being canceled.', 'Wait until it has stopped.');
     const { run } = driver;

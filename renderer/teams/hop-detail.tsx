@@ -3,7 +3,7 @@ import { type ReactNode, use, useEffect } from 'react';
 import type { Part } from '#shared/a2a/model';
 import { answerOf, isUnconfirmed, unconfirmedWarning } from '#shared/a2a/reply';
 import type { Turn } from '#shared/api/chat';
-import { type Hop, nameOf, openHops, type Run } from '#shared/team';
+import { type Hop, isOverlooked, nameOf, openHops, type Run } from '#shared/team';
 import { call } from '../api/client';
 import { CredentialsButton, wantsCredentials } from '../auth/credentials-button';
 import { Parts } from '../chat/parts';
@@ -148,7 +148,7 @@ export function HopDetail({ run, hop }: Props) {
       {problem && <ProblemView problem={problem} warning={state === 'unknown'} />}
       {state === 'waiting' && needsUser(run, hop) && <AnswerForm {...{ run, hop, turn }} />}
       <div className="flex flex-wrap gap-1.5">
-        {needsUser(run, hop) && <NextSteps run={run} hop={hop} />}
+        {(needsUser(run, hop) || isOverlooked(run, hop)) && <NextSteps run={run} hop={hop} />}
         {turn && (
           <Button small icon={MessageSquare} onClick={() => openTurn(turn)}>
             Open the conversation

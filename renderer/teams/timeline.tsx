@@ -47,7 +47,8 @@ function StepDetail({ step: { text, calls, problem, exchangeId } }: { step: Step
 function rowOfStep(step: Step, index: number): Row {
   const light = lightOfStep(step);
   const refused = step.calls.filter(({ refusal }) => refusal).length;
-  const decision = step.calls.length > 0 ? plural(step.calls.length, 'tool call') : 'answered';
+  const answered = step.isOutdated ? 'earlier answer' : 'answered';
+  const decision = step.calls.length > 0 ? plural(step.calls.length, 'tool call') : answered;
   return {
     ...step,
     id: stepRow(index),

@@ -1,5 +1,5 @@
 import axe from 'axe-core';
-import { answerIn } from '../support/agents';
+import { answerIn, events } from '../support/agents';
 import { asking, endless, startMember, startModel, toolCall } from '../support/teams';
 import { expect, test } from './steps';
 
@@ -150,4 +150,22 @@ test('a lead is set up in the editor, and its refused calls show', async ({ page
   await expect(timeline).toContainText('There is no tool "weather"');
   await expectAccessible(page, 'lead');
   expect(model.requests[0].headers.authorization).toBe('Bearer sk-typed-in-the-window');
+});
+
+test('a task that failed under a lead is retried from its row', async ({ page, user }) => {
+  const { result, timeline, run } = viewOf(page);
+  let tries = 0;
+  const flaky = (_, reply) => reply.stream(++tries === 1 ? [events.task('failed')] : answerIn('Found'));
+  const calls = [toolCall('stock_1', { message: 'lamps?' })];
+  const model = await startModel((step) => (step === 0 ? calls : `It has ${model.results()[0].state}.`));
+  await build(page, user, 'Lead', { Stock: await startMember('Stock', flaky) });
+  await user.field('Endpoint').fill(model.url);
+  await user.field('Model').fill('scripted');
+  await user.button('Save').click();
+  await run();
+  await expect(result).toContainText('It has failed.');
+  await timeline.getByRole('button', { name: 'task failed' }).click();
+  await user.button('Retry this hop').click();
+  await expect(result).toContainText('It has completed.');
+  await expect(timeline).toContainText('earlier answer');
 });

@@ -136,6 +136,24 @@ it('reports a failed task to the model, and holds the run for a question or a lo
   ]);
 });
 
+it('retries a failed task after the lead has answered, and has only the answer written again', async () => {
+  let tries = 0;
+  const flaky = (_, reply) => reply.stream(++tries === 1 ? [events.task('failed')] : answerIn('Found'));
+  const members = [await startMember('A', flaky), await startMember('B')];
+  const calls = ['a_1', 'b_2'].map((name) => [toolCall(name, { message: 'go' })]);
+  const { app, run, rested, team, model } = await led(
+    (step) => calls[step] ?? `A has ${model.results()[0].state}.`,
+    members,
+  );
+  const { id: runId, text } = await run(team);
+  expect(text).toBe('A has failed.');
+  await expect(app.call('teams.retry', { runId, hop: 1 })).rejects.toThrow('gone on');
+  await app.call('teams.retry', { runId, hop: 0 });
+  expect(await rested(runId)).toMatchObject({ state: 'completed', text: 'A has completed.' });
+  expect(members.map((member) => member.messages().length)).toEqual([2, 1]);
+  await expect(app.call('teams.retry', { runId, hop: 0 })).rejects.toThrow('gone on');
+});
+
 it.each([
   [(response) => sendJson(response, { error: { message: 'Bad key' } }, 401), 'HTTP 401. Bad key'],
   [(response) => response.end('<html>Hello</html>'), 'no chat completion'],

@@ -2,6 +2,7 @@ import { describe, expect, it, vi } from 'vitest';
 import { answerIn, events } from '../../support/agents';
 import { openApp } from '../../support/app';
 import { asking, endless, said, saying, startMember, teamSteps } from '../../support/teams';
+import { secured } from '../checks/probes/setup';
 
 function open(options = {}) {
   const app = openApp(options);
@@ -194,6 +195,24 @@ describe('a run', () => {
     await app.call('agents.remove', { agentId: team.members[2].agentId });
     await expect(start(team)).rejects.toThrow(/Nowhere cannot be called.*\nMember 3 cannot be called/);
     expect(members[0].calls()).toEqual([]);
+  });
+
+  it('names a member that wants credentials it was never given, but not one whose card only says so', async () => {
+    const { save, start, run } = open();
+    const first = await startMember('A');
+    const locked = await startMember('Locked', (_, reply) => reply.response.writeHead(401).end(), secured);
+    await expect(start(await save('chain', [first, locked]))).rejects.toThrow(
+      'Locked cannot be called. It wants credentials',
+    );
+    expect([first.calls(), locked.messages()]).toEqual([[], []]);
+
+    const lax = await startMember(
+      'Lax',
+      ({ json }, reply) =>
+        json.method === 'GetTask' ? reply.response.writeHead(404).end() : reply.stream(answerIn('served')),
+      secured,
+    );
+    expect((await run(await save('chain', [lax], { name: 'Other' }))).text).toBe('served');
   });
 
   it('reopens as interrupted with no request, and never sends an unknown hop again by itself', async () => {
