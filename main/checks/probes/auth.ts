@@ -1,6 +1,7 @@
 import { readTaskPage } from '#shared/a2a/results';
 import { allVersions, only10 } from '#shared/a2a/rules/rule';
 import { validateCard } from '#shared/card/validate';
+import { requiresCredentials } from '#shared/credentials';
 import { asObject, asString } from '#shared/json';
 import type { Answer } from './answer';
 import { plainRead } from './gate';
@@ -46,9 +47,7 @@ export const authEnforced: Probe = {
   needsNoCredentials: true,
   summary: 'When the card requires credentials, a read with none, or with made-up ones, is refused.',
   async run(trial) {
-    const { security } = trial.card;
-    if (security.length === 0 || security.some((requirement) => requirement.length === 0))
-      skip('The card requires no credentials.');
+    if (!requiresCredentials(trial.card)) skip('The card requires no credentials.');
     const refused = async (what: string, auth?: Record<string, string>) => {
       const request = { target: await trial.as({ auth }) };
       const answer = await trial.attempt({ name: 'get', taskId: unknownId() }, request);

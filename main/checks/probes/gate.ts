@@ -4,7 +4,9 @@ import { protocolLabel } from '#shared/a2a/protocol';
 import { allVersions } from '#shared/a2a/rules/rule';
 import { formatDuration } from '#shared/format';
 import type { Answer } from './answer';
-import { halt } from './ledger';
+import { noSuchMethod } from './envelope';
+import { halt, skip } from './ledger';
+import type { Request } from './link';
 import type { Probe } from './probe';
 import type { Fixture, Trial } from './trial';
 import { unknownId } from './work';
@@ -15,22 +17,30 @@ export const plainRead: Fixture<Answer> = {
   make: (trial) => trial.attempt({ name: 'get', taskId: unknownId() }, { unjudged: true }),
 };
 
-/** What a server says of a path that it does not have. */
-const strayPath: Fixture<Answer> = {
+const noSuchPath: Request = {
+  unjudged: true,
+  wire: (call) => ({ ...call, url: call.url.replace(/\/tasks\/(?=[^/]*$)/, '/a2a-loupe/') }),
+};
+
+/** What a server says of a path or a method that it does not have. */
+const strayCall: Fixture<Answer> = {
   owner: 'iface-answers',
+  // A gateway may refuse an unknown path as forbidden, which says nothing of the credentials.
   make: (trial) =>
-    trial.call(
+    trial.attempt(
       { name: 'get', taskId: unknownId() },
-      {
-        unjudged: true,
-        wire: (call) => ({ ...call, url: call.url.replace(/\/tasks\/(?=[^/]*$)/, '/a2a-loupe/') }),
-      },
+      trial.endpoint.binding === 'jsonrpc' ? noSuchMethod : noSuchPath,
     ),
 };
 
 function wordsOf({ reader }: Answer): string {
   const text = reader.error?.message ?? reader.unusable?.text ?? '';
   return text.slice(0, 2000).replace(/\S*\/\S*|\b(GET|POST|DELETE)\b/g, '');
+}
+
+async function isLikeStrayCall(trial: Trial, answer: Answer): Promise<boolean> {
+  const stray = await trial.use(strayCall);
+  return stray.outcome === answer.outcome && wordsOf(stray) === wordsOf(answer);
 }
 
 /** Whether the server has no such method or path, as opposed to no such task. */
@@ -40,9 +50,10 @@ export async function isUnrouted(trial: Trial, answer: Answer): Promise<boolean>
   if (trial.endpoint.binding === 'grpc' || answer.ok) return false;
   if (trial.endpoint.binding === 'jsonrpc') return !answer.reader.error?.code || isUnknownMethod(reason);
   if (reason) return false;
-  if (status !== 404) return status === 405 || status === 501 || answer.problem?.code === 'bad-reply';
-  const stray = await trial.use(strayPath);
-  return stray.status === 404 && wordsOf(stray) === wordsOf(answer);
+  if (status === 405 || status === 501) return true;
+  if (status !== 404 && answer.problem?.code === 'bad-reply') return true;
+  // Not only a 404: a proxy with no route, or a TLS port spoken to in clear, refuses everything alike.
+  return isLikeStrayCall(trial, answer);
 }
 
 /** Each operation that the card promises and that can be tried without making anything. */
@@ -113,7 +124,10 @@ async function explain(trial: Trial, blockage: Blockage): Promise<never> {
     const sent = trial.link.target.credentials?.names?.length;
     halt(
       `The agent ${sent ? 'refuses the credentials that were given' : 'wants credentials, and none were given'}.`,
-      read,
+      {
+        exchangeId: read.exchangeId,
+        fix: "Set them in the agent's Auth tab, or with --auth SCHEME=env:VARIABLE.",
+      },
     );
   }
   if (!read.arrived) halt(silenceOf(trial, read), read);
@@ -158,5 +172,9 @@ export const ifaceAnswers: Probe = {
       names.map((name) => operationTraits[name].action),
     );
     trial.expect(names.length === 0, `The interface has no method or path to ${actions}.`, unrouted[0] ?? {});
+    const read = await trial.use(plainRead);
+    const isMute = trial.endpoint.binding === 'jsonrpc' && !read.ok && read.reason !== 'TASK_NOT_FOUND';
+    if (isMute && (await isLikeStrayCall(trial, read)))
+      skip(`Getting a task gives ${read.outcome}, just as a made-up method does.`);
   },
 };

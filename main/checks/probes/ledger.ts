@@ -5,6 +5,8 @@ import type { ProbeInfo } from './probe';
 /** Whatever came from an exchange. */
 export interface Proof {
   exchangeId?: number;
+  /** For a failure whose cure is not simply to keep the rule. */
+  fix?: string;
 }
 
 /** Ends a probe early: as a failure when it has proof, and otherwise as a skip. */
@@ -51,7 +53,7 @@ export class Ledger {
     this.tested = true;
     if (!holds && !this.findings.some((finding) => finding.message === message)) {
       const { id, spec } = this.probe;
-      this.findings.push({ rule: id, level, message, spec, exchangeId: proof.exchangeId });
+      this.findings.push({ rule: id, level, message, spec, fix: proof.fix, exchangeId: proof.exchangeId });
     }
     return holds;
   }

@@ -3,6 +3,7 @@ import { type Operation, operationTraits } from '#shared/a2a/operation';
 import { allVersions, only10 } from '#shared/a2a/rules/rule';
 import { isObject, type JsonObject } from '#shared/json';
 import type { Answer } from './answer';
+import { noSuchMethod, withEnvelope } from './envelope';
 import { isUnrouted, plainRead, unknownTaskAnswers } from './gate';
 import { skip } from './ledger';
 import type { Request } from './link';
@@ -14,13 +15,6 @@ import { firstSend, send, unknownId } from './work';
 
 function read(trial: Trial, request?: Request): Promise<Answer> {
   return trial.call({ name: 'get', taskId: unknownId() }, request);
-}
-
-function withEnvelope(change: (envelope: JsonObject) => unknown): Request {
-  return {
-    unjudged: true,
-    wire: (call) => ({ ...call, body: Buffer.from(JSON.stringify(change(JSON.parse(String(call.body))))) }),
-  };
 }
 
 const cutShort = (call: WireCall): WireCall => ({
@@ -37,7 +31,7 @@ function badRpcRequests(trial: Trial): Promise<void> {
       withEnvelope((call) => ({ ...call, jsonrpc: '1.0' })),
       'INVALID_REQUEST',
     ],
-    ['An unknown method', withEnvelope((call) => ({ ...call, method: 'NoSuchMethod' })), 'METHOD_NOT_FOUND'],
+    ['An unknown method', noSuchMethod, 'METHOD_NOT_FOUND'],
     [
       'A task id that is an object',
       { params: (params) => ({ ...params, id: { is: 'no id' } }) },
@@ -49,7 +43,8 @@ function badRpcRequests(trial: Trial): Promise<void> {
   );
 }
 
-function badRestRequests(trial: Trial): Promise<void> {
+async function badRestRequests(trial: Trial): Promise<void> {
+  if ((await trial.use(plainRead)).status === 400) skip('A well-formed read gives HTTP 400 too.');
   const judge = (what: string, answer: Answer) => {
     // Looking for the task first is as good an order as any.
     if (answer.status === 404) skip(`${what} was not looked at, since the task is unknown.`);
@@ -191,6 +186,10 @@ export const unknownField: Probe = {
     const plain = await trial.call(cancel);
     const answer = await trial.call(cancel, { params });
     const message = `A request with an extra field gave ${answer.outcome}, where it gives ${plain.outcome} without.`;
+    // A call that is turned down anyway may be turned down for the field as well.
+    const isUnderstood = plain.ok || plain.is('TASK_NOT_FOUND', 'TASK_NOT_CANCELABLE');
+    if (!isUnderstood && answer.outcome === plain.outcome)
+      skip(`The request gives ${plain.outcome} even without the extra field.`);
     trial.expect(answer.outcome === plain.outcome, message, answer);
   },
 };

@@ -4,6 +4,7 @@ import { allVersions, only10, since02 } from '#shared/a2a/rules/rule';
 import { isAccepted } from '#shared/a2a/rules/tasks';
 import { formatDuration } from '#shared/format';
 import { asObject, type JsonObject } from '#shared/json';
+import type { Answer } from './answer';
 import { plainRead } from './gate';
 import { skip } from './ledger';
 import type { Request } from './link';
@@ -26,12 +27,13 @@ export const capabilityOff: Probe = {
     'Streaming, push and the extended card each give their own error when the card does not declare them.',
   async run(trial) {
     const { streaming, pushNotifications, extendedAgentCard } = trial.card.capabilities;
-    const refused = (what: string, operation: Operation, reason: string) => async () => {
-      const answer = await trial.call(operation);
+    const judge = (what: string, answer: Answer, reason: string) => {
       // Only 1.0 says which error it must be.
       if (trial.isCurrent) trial.expectError(answer, what, [reason]);
       else trial.expect(!answer.ok, `${what} gave ${answer.outcome}, not an error.`, answer, 'warning');
     };
+    const refused = (what: string, operation: Operation, reason: string) => async () =>
+      judge(what, await trial.call(operation), reason);
     const parts = [];
     if (!streaming)
       parts.push(refused('Undeclared streaming', stream(trial.prompts.usual), 'UNSUPPORTED_OPERATION'));
@@ -43,12 +45,16 @@ export const capabilityOff: Probe = {
       parts.push(refused('The undeclared extended card', { name: 'extendedCard' }, 'UNSUPPORTED_OPERATION'));
     if (!pushNotifications) {
       parts.push(async () => {
-        // With a task that exists, task-not-found is no right answer.
-        const taskId = taskIdOf(await trial.use(firstSend));
-        const read: Operation = trial.has('listPush')
-          ? { name: 'listPush', taskId }
-          : { name: 'getPush', taskId, configId: '' };
-        await refused('Reading undeclared push configs', read, 'PUSH_NOTIFICATION_NOT_SUPPORTED')();
+        const { reader, reply } = await trial.use(firstSend);
+        const own = reader.event?.kind === 'message' ? undefined : reply.taskId;
+        const taskId = own ?? unknownId();
+        const answer = await trial.call(
+          trial.has('listPush') ? { name: 'listPush', taskId } : { name: 'getPush', taskId, configId: '' },
+        );
+        // Only with a task that exists is task-not-found no right answer.
+        if (!own && answer.reason !== 'PUSH_NOTIFICATION_NOT_SUPPORTED' && answer.is('TASK_NOT_FOUND'))
+          skip('Push was not tried, since the agent made no task to ask about.');
+        judge('Reading undeclared push configs', answer, 'PUSH_NOTIFICATION_NOT_SUPPORTED');
       });
     }
     if (parts.length === 0) skip('The card declares every capability that this interface can refuse.');
@@ -272,13 +278,16 @@ export const contextKept: Probe = {
   spec: '§3.4.1',
   versions: only10,
   effect: 'task',
-  summary: 'A context that the client supplies is kept or refused, never replaced.',
+  summary:
+    'A context that the client supplies is kept or refused, never replaced. An internal error is a warning.',
   async run(trial) {
     await trial.use(firstSend);
     const contextId = unknownId();
     const answer = await trial.call(send(trial.prompts.usual, { contextId }), { unjudged: true });
     const given = answer.reader.event?.contextId;
     if (answer.ok && !given) skip('The reply names no context.');
-    trial.expect(!answer.ok || given === contextId, 'The supplied context was replaced by another.', answer);
+    const crashed = `A supplied context gave ${answer.outcome}, which does not tell the client what to change.`;
+    if (answer.ok) trial.expect(given === contextId, 'The supplied context was replaced by another.', answer);
+    else trial.expect(answer.isRefusal, crashed, answer, 'warning');
   },
 };

@@ -40,7 +40,7 @@ export const getTask: Probe = {
       if (
         !trial.expect(
           task?.taskId === taskId,
-          `Getting the task gave ${answer.ok ? 'another' : answer.outcome}.`,
+          `Getting the task gave ${answer.ok ? 'another task' : answer.outcome}.`,
           answer,
         )
       )

@@ -33,7 +33,7 @@ export const idsStable: ReplyRule = {
           if (!event[name] || event[name] === known[name]) continue;
           const source = asked[name] ? 'the request' : 'an earlier event';
           faults.push({
-            message: `The ${name} is not that of ${source}, ${excerpt(known[name] ?? '', 60)}.`,
+            message: `The ${name} is not that of ${source}.`,
             pointer: `${pointer}/${name === 'taskId' && event.kind === 'task' ? 'id' : name}`,
             fix: 'Keep both ids for the life of a task. Refuse an id that you cannot accept.',
           });

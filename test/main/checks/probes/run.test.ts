@@ -1,7 +1,15 @@
 import { describe, expect, test, vi } from 'vitest';
 import { probes } from '#main/checks/probes/catalogue';
 import { choosePrompts } from '#shared/conformance';
-import { cardFor, closedPort, events, legacyCardFor, startAgent } from '../../../support/agents';
+import {
+  cardFor,
+  closedPort,
+  events,
+  legacyCardFor,
+  sendJson,
+  startAgent,
+  startServer,
+} from '../../../support/agents';
 import { openApp } from '../../../support/app';
 import { startMock } from '../../mock/support';
 import { bent, checkAt, isSend, saveKey, secured, unauthorized } from './setup';
@@ -35,6 +43,54 @@ describe('the default run', () => {
     const run = await (await checkAt(lax.url)).check();
     expect(run.failed).toContain('task-not-found');
     expect(lax.requests.filter(({ body }) => /message/i.test(body))).toEqual([]);
+  });
+});
+
+describe('an answer that proves nothing is no pass', () => {
+  const oldRest = (respond) =>
+    startServer((request, response) => {
+      const card = legacyCardFor(`http://${request.headers.host}/a2a`, { preferredTransport: 'HTTP+JSON' });
+      if (request.path.endsWith('agent-card.json')) sendJson(response, card);
+      else sendJson(response, { detail: 'No' }, respond(request));
+    });
+
+  test.for([400, 500])('a server that gives HTTP %i to everything', async (status) => {
+    const run = await (await checkAt((await oldRest(() => status)).url)).check();
+    expect(run.cell('iface-answers').reason).toMatch(`getting a task gave HTTP ${status}`);
+    expect(run.cells.filter(({ column, outcome }) => column !== 'Agent' && outcome === 'pass')).toEqual([]);
+  });
+
+  test('a gateway that forbids unknown paths still has its agent examined', async () => {
+    const server = await oldRest(({ path }) => (path.includes('/tasks/') ? 404 : 403));
+    const run = await (await checkAt(server.url)).check();
+    expect([...run.passed]).toEqual(expect.arrayContaining(['iface-answers', 'task-not-found']));
+  });
+
+  test('an agent that gives an internal error to everything', async () => {
+    const run = await (await bent(onCalls(({ error }) => error(-32603)))).check();
+    expect(run.failed).toContain('task-not-found');
+    expect(['iface-answers', 'unknown-field'].map((rule) => run.cell(rule).outcome)).toEqual([
+      'skipped',
+      'skipped',
+    ]);
+  });
+
+  test('an agent that crashes on a supplied context', async () => {
+    const { check } = await bent(({ message, error }) => message?.contextId && error(-32603));
+    expect((await check({ allowTasks: true })).cell('context-kept').findings).toMatchObject([
+      { level: 'warning' },
+    ]);
+  });
+
+  test('an agent with no tasks is still held to refusing push', async () => {
+    const direct = {
+      message: { messageId: 'm', contextId: 'c', role: 'ROLE_AGENT', parts: [{ text: 'Hi' }] },
+    };
+    const bend = ({ method = '', result }) =>
+      (method === 'SendMessage' && result(direct)) || (/Push/.test(method) && result({ configs: [] }));
+    const card = ({ capabilities }) => ({ capabilities: { ...capabilities, pushNotifications: false } });
+    const run = await (await bent(bend, { card })).check({ allowTasks: true });
+    expect(run.cell('capability-off').reason).toMatch('push configs gave a result');
   });
 });
 
