@@ -30,10 +30,12 @@ export function checkLines(result: Result): string[] {
   const byReason = groupBy(untried, ({ reason = '' }) =>
     reason.startsWith('Judged only') ? 'No reply gave them anything to judge.' : reason,
   );
+  const partial = checks.filter(({ outcome, reason }) => outcome === 'pass' && reason);
   return [
     ...checks
       .filter((check) => checkFails(check, result))
       .map(({ rule, subject, reason }) => `fail ${rule} on ${subject}: ${reason}`),
+    ...new Set(partial.map(({ rule, reason }) => `passed in part: ${rule}. ${reason}`)),
     ...[...byReason].map(
       ([reason, group]) => `skipped: ${reason}\n  ${[...new Set(group.map(({ rule }) => rule))].join(', ')}`,
     ),

@@ -8,7 +8,16 @@ import type { Team } from '#shared/api/teams';
 import { excerpt, formatDuration } from '#shared/format';
 import { type Problem, toProblem } from '#shared/problem';
 import { type Hop, hopLabels, isPassedOn, nameOf, openHops, type Run } from '#shared/team';
-import { errorJson, exitCodes, findingLines, print, printJson, reportFailure, tell } from './output';
+import {
+  errorJson,
+  exitCodeOf,
+  exitCodes,
+  findingLines,
+  print,
+  printJson,
+  reportFailure,
+  tell,
+} from './output';
 import { printReport, type ReportOptions } from './report';
 import { readSecret } from './secrets';
 
@@ -43,7 +52,15 @@ function problemOf(run: Run): Problem | undefined {
 function checkOf(run: Run, hop: Hop): Check {
   const check = { rule: 'team-hop', subject: nameOf(run, hop) };
   if (hop.state === 'waiting') return { ...check, outcome: 'skipped', reason: 'It waits for input.' };
-  return { ...check, outcome: isPassedOn(hop) ? 'pass' : 'fail', reason: hop.problem?.message };
+  if (hop.state === 'completed') return { ...check, outcome: 'pass' };
+  const reason = hop.problem?.message ?? hopLabels[hop.state];
+  if (!isPassedOn(hop)) return { ...check, outcome: 'fail', reason };
+  return { ...check, outcome: 'skipped', reason: `The lead went on without it. ${reason}` };
+}
+
+/** A failure that is no hop's. As a result's error, a report would call it a card that was not read. */
+function runCheck({ message, hint }: Problem): Check {
+  return { rule: 'team-run', outcome: 'fail', reason: [message, hint].filter(Boolean).join(' ') };
 }
 
 async function runToRest(services: Services, team: Team, { input, modelKey }: TeamOptions): Promise<Run> {
@@ -61,7 +78,10 @@ export async function runTeam(services: Services, team: Team, options: TeamOptio
     title: 'Team run',
     createdAt: Date.now(),
     failOn: failOn ?? 'error',
-    rules: [{ id: 'team-hop', summary: 'The member does its part.' }],
+    rules: [
+      { id: 'team-hop', summary: 'The member does its part.' },
+      { id: 'team-run', summary: 'The run starts, and reaches its end.' },
+    ],
     results: [{ target: team.name, findings: [], ...found }],
   });
   const isReport = format !== 'text' && format !== 'json';
@@ -70,15 +90,19 @@ export async function runTeam(services: Services, team: Team, options: TeamOptio
     run = await runToRest(services, team, options);
   } catch (thrown) {
     const error = toProblem(thrown);
-    if (isReport) return printReport(reportOn({ error }), options);
-    return reportFailure(error, { json: format === 'json' });
+    if (!isReport) return reportFailure(error, { json: format === 'json' });
+    await printReport(reportOn({ checks: [runCheck(errorJson(error))] }), options);
+    process.exitCode = exitCodeOf(error);
+    return;
   }
 
   const hops = run.hops.map((hop) => describeHop(services, run, hop));
   const problem = problemOf(run);
   // As with `send`, findings alone fail nothing unless that is asked for.
   const findings = failOn ? hops.flatMap((hop) => hop.findings) : [];
-  const found = { findings, error: problem, checks: run.hops.map((hop) => checkOf(run, hop)) };
+  const checks = run.hops.map((hop) => checkOf(run, hop));
+  if (problem && !checks.some(({ outcome }) => outcome === 'fail')) checks.push(runCheck(errorJson(problem)));
+  const found = { findings, checks };
   const ok = passes({ target: team.name, ...found }, failOn ?? 'error');
   const result = services.use(TeamRuns).result(run.id);
   const parts = result.filter(({ kind }) => kind !== 'text');

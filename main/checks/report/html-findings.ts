@@ -2,7 +2,7 @@ import { groupBy } from '#shared/group';
 import type { Exhibits } from './html-exhibits';
 import { row } from './html-parts';
 import { markup as html, type Markup } from './markup';
-import { checkFails, type Report, type Result } from './model';
+import { checkFails, proofOf, type Report, type Result } from './model';
 
 type Found = Result['findings'][number];
 
@@ -33,12 +33,14 @@ function findingRow(finding: Found, next: string | undefined, cited: Markup[] = 
 /** What is not waived, with its fix and its proof. */
 export function openRows(result: Result, { rules }: Report, exhibits: Exhibits): Markup[] {
   const { findings, checks = [] } = result;
-  const proofs = checks.flatMap(({ evidence = [] }) => evidence);
   const found = faultsOf(findings.filter(({ waived }) => !waived)).map((finding) => {
-    const { rule, fix, exchangeId, evidence } = finding;
+    const { rule, fix } = finding;
     const asked = rules.find(({ id }) => id === rule)?.summary;
-    const shown = proofs.filter((proof) => exchangeId && proof.exchangeId === exchangeId).slice(0, 1);
-    return findingRow(finding, fix ?? (asked && `The rule: ${asked}`), exhibits.cite(evidence ?? shown));
+    return findingRow(
+      finding,
+      fix ?? (asked && `The rule: ${asked}`),
+      exhibits.cite(proofOf(finding, result)),
+    );
   });
   const failed = checks
     .filter((check) => checkFails(check, result))

@@ -20,13 +20,15 @@ function gridRow(rule: string, checks: Check[], columns: string[], result: Resul
   return html`<tr><th scope="row">${rule}</th>${cells}</tr>\n`;
 }
 
-function skipReasons(checks: Check[]): Markup | false {
-  const skipped = checks.filter(({ outcome }) => outcome === 'skipped');
-  const lines = [...groupBy(skipped, ({ reason }) => reason)].map(
+/** Why rules were skipped, or what a pass left untried. */
+function reasons(checks: Check[], of: 'pass' | 'skipped'): Markup | false {
+  const explained = checks.filter(({ outcome, reason }) => outcome === of && reason);
+  const lines = [...groupBy(explained, ({ reason }) => reason)].map(
     ([reason, alike]) =>
       html`<p><b>${[...new Set(alike.map(({ rule }) => rule))].join(', ')}</b> ${reason}</p>`,
   );
-  return lines.length > 0 && row('skipped', html`<div class="reasons">${lines}</div>`);
+  const lead = of === 'pass' && html`<p>Only a part of these could be tried.</p>`;
+  return lines.length > 0 && row(of, html`${lead}<div class="reasons">${lines}</div>`);
 }
 
 /** Rules by interfaces, failures first. A rule that passed wherever it applies takes a word and not a row. */
@@ -60,7 +62,7 @@ export function conformance(result: Result): Markup | false {
 <table class="grid">
 <thead><tr><th>Rule</th>${columns.map((column) => html`<th scope="col">${column}</th>`)}</tr></thead>
 ${[...failed, ...mixed].map(([rule, cells]) => gridRow(rule, cells, columns, result))}${totals}</table>
-<table>\n${clean.length > 0 && passed}${skipReasons(checks)}</table>\n`;
+<table>\n${clean.length > 0 && passed}${reasons(checks, 'pass')}${reasons(checks, 'skipped')}</table>\n`;
 }
 
 function interfaceRow(

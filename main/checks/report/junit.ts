@@ -1,7 +1,17 @@
 import type { CardChange } from '#shared/card/diff/change';
 import type { Finding } from '#shared/finding';
+import type { Evidence } from '../evidence';
 import { type Markup, markup } from './markup';
-import { type Check, checkFails, fails, isGrave, type Report, type Result, scenarioChecks } from './model';
+import {
+  type Check,
+  checkFails,
+  fails,
+  isGrave,
+  proofOf,
+  type Report,
+  type Result,
+  scenarioChecks,
+} from './model';
 
 interface TestCase {
   name: string;
@@ -11,23 +21,25 @@ interface TestCase {
   detail?: (string | undefined)[];
 }
 
-function findingCase(finding: Finding, { failOn }: Report): TestCase {
+const transcripts = (evidence: Evidence[] = []) => evidence.map(({ title, text }) => `${title}\n${text}`);
+
+function findingCase(finding: Finding, result: Result, { failOn }: Report): TestCase {
   const { rule, level, pointer, line, column, message, fix, spec, subject, waived } = finding;
   const name = [rule, pointer, subject && `on ${subject}`].filter(Boolean).join(' ');
   if (waived) return { name, mark: 'skipped', message: `Waived: ${waived}`, detail: [message] };
   const place = line === undefined ? undefined : `Line ${line}, column ${column}`;
   const mark = fails(finding, failOn) ? 'failure' : undefined;
-  return { name, mark, message, detail: [`${level}: ${message}`, fix, place, spec] };
+  const proof = transcripts(proofOf(finding, result));
+  return { name, mark, message, detail: [`${level}: ${message}`, fix, place, spec, ...proof] };
 }
 
-function checkCase(check: Check, result: Result): TestCase {
-  const { rule, subject, outcome, reason, evidence = [] } = check;
-  const failure = checkFails(check, result) ? 'failure' : undefined;
+function checkCase({ rule, subject, outcome, reason, evidence }: Check): TestCase {
+  const failure = outcome === 'fail' ? 'failure' : undefined;
   return {
     name: subject ? `${rule} on ${subject}` : rule,
     mark: outcome === 'skipped' ? 'skipped' : failure,
     message: reason,
-    detail: [reason, ...evidence.map(({ title, text }) => `${title}\n${text}`)],
+    detail: [reason, ...transcripts(evidence)],
   };
 }
 
@@ -40,9 +52,10 @@ function changeCase(change: CardChange, kind: 'change' | 'drift'): TestCase {
 function casesOf(result: Result, report: Report): TestCase[] {
   const { error, findings, checks = [], scenarios = [], changes = [], drift = [] } = result;
   const cases: TestCase[] = [
-    ...findings.map((finding) => findingCase(finding, report)),
-    ...checks.map((check) => checkCase(check, result)),
-    ...scenarios.flatMap(scenarioChecks).map((check) => checkCase(check, result)),
+    ...findings.map((finding) => findingCase(finding, result, report)),
+    // A failed check whose findings speak for it would otherwise be a passing case of the same name.
+    ...checks.filter((check) => check.outcome !== 'fail' || checkFails(check, result)).map(checkCase),
+    ...scenarios.flatMap(scenarioChecks).map(checkCase),
     ...changes.map((change) => changeCase(change, 'change')),
     ...drift.map((change) => changeCase(change, 'drift')),
   ];

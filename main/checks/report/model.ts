@@ -95,6 +95,18 @@ export function checkFails({ rule, outcome }: Check, { findings }: Result): bool
   return outcome === 'fail' && !findings.some((finding) => finding.rule === rule);
 }
 
+/** A probe's finding has its exchange among the evidence of the checks. */
+export function proofOf(
+  { evidence, exchangeId }: Result['findings'][number],
+  { checks = [] }: Result,
+): Evidence[] {
+  if (evidence || !exchangeId) return evidence ?? [];
+  const proof = checks
+    .flatMap((check) => check.evidence ?? [])
+    .find((each) => each.exchangeId === exchangeId);
+  return proof ? [proof] : [];
+}
+
 /** It failed, and all that it found has been accepted. */
 export function isWaived({ rule, outcome }: Check, { findings }: Result): boolean {
   const found = outcome === 'fail' ? findings.filter((finding) => finding.rule === rule) : [];

@@ -114,3 +114,22 @@ test('the page has a grid of what failed, and prints an exchange once however mu
   const accepted = toHtml(reportOf([{ target: 'agent', findings: waived, checks }]));
   expect(accepted).toMatch(/Passed<\/strong><p>2 waived findings<.*<td class="waived">/s);
 });
+
+test('the page says what a pass left untried', () => {
+  const checks = [{ rule: 'list-shape', outcome: 'pass', reason: 'The list is empty.' }];
+  expect(toHtml(reportOf([{ target: 'a', findings: [], checks }]))).toMatch(/Only a part.*list is empty/s);
+});
+
+test('a failed probe is one failing JUnit case that holds its exchange, and no passing one', () => {
+  const probe = { rule: 'get-task', subject: 'gRPC' };
+  const evidence = [{ exchangeId: 7, title: 'Reply', text: 'HTTP 500' }];
+  const result = {
+    target: 'a',
+    findings: [finding('error', { ...probe, exchangeId: 7 })],
+    checks: [{ ...probe, outcome: 'fail', evidence }],
+  };
+  expect(parseXml(toJunit(reportOf([result]))).testsuites.testsuite.testcase).toMatchObject({
+    name: 'get-task on gRPC',
+    failure: { '#text': expect.stringContaining('HTTP 500') },
+  });
+});

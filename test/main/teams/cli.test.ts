@@ -41,6 +41,7 @@ it('exits with 1 for a failed hop, in a report too, and with 0 for a question', 
   );
   const failed = await (await saved('chain', [broken])).run('--format', 'junit');
   expect([failed.code, failed.stdout]).toEqual([1, expect.stringMatching(/<failure[\s\S]*Sold out/)]);
+  expect(failed.stdout).toContain('tests="1" failures="1" errors="0"');
   const paused = await (await saved('chain', [await startMember('A', asking)])).run();
   expect([paused.code, paused.stderr]).toEqual([0, expect.stringContaining('Which size?')]);
 });
