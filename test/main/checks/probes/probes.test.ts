@@ -1,6 +1,3 @@
-import { execFileSync } from 'node:child_process';
-import { createRequire } from 'node:module';
-
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { probes } from '#main/checks/probes/catalogue';
 import { startDemoAgent } from '#main/mock/demo';
@@ -305,8 +302,5 @@ Write a \`Probe\` in \`main/checks/probes/\` and list it in \`catalogue.ts\`. It
 npx vitest run test/main/checks/probes/probes.test.ts -u
 \`\`\`
 `;
-  const biome = createRequire(import.meta.url).resolve('@biomejs/biome/bin/biome');
-  const format = [biome, 'format', '--stdin-file-path=docs/probes.md'];
-  const formatted = execFileSync(process.execPath, format, { input: page, encoding: 'utf8' });
-  await expect(formatted).toMatchFileSnapshot('../../../../docs/probes.md');
+  await expect(page).toMatchFileSnapshot('../../../../docs/probes.md');
 });
