@@ -1,5 +1,3 @@
-import { execFileSync } from 'node:child_process';
-import { createRequire } from 'node:module';
 import fc from 'fast-check';
 import { findNodeAtLocation, parseTree } from 'jsonc-parser';
 import { describe, expect, test } from 'vitest';
@@ -310,8 +308,5 @@ Write a \`Rule\` in \`shared/card/rules/\` and list it in \`catalogue.ts\`. Add 
 npx vitest run test/shared/card/validate.test.ts -u
 \`\`\`
 `;
-  const biome = createRequire(import.meta.url).resolve('@biomejs/biome/bin/biome');
-  const format = [biome, 'format', '--stdin-file-path=docs/card-rules.md'];
-  const formatted = execFileSync(process.execPath, format, { input: page, encoding: 'utf8' });
-  await expect(formatted).toMatchFileSnapshot('../../../docs/card-rules.md');
+  await expect(page).toMatchFileSnapshot('../../../docs/card-rules.md');
 });
