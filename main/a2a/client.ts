@@ -1,4 +1,4 @@
-import { randomBytes } from 'node:crypto';
+import { randomUUID } from 'node:crypto';
 import { refusalHint } from '#main/auth/refusal';
 import { withMaskedWebhook } from '#main/chat/push';
 import type { Net } from '#main/net/net';
@@ -51,6 +51,8 @@ export interface CallOptions {
   earlier?: EarlierTask;
   /** A read that is tried once, as a probe is. */
   once?: boolean;
+  /** One of many calls in quick succession, which share connections. */
+  inBurst?: boolean;
   signal?: AbortSignal;
   /** The bodies hold secrets that we cannot know beforehand, so neither is recorded. */
   confidential?: boolean;
@@ -86,12 +88,13 @@ export function receiverFor(reader: ReplyReader, decode: FrameDecoder, onProgres
 }
 
 export function newTraceId(): string {
-  return randomBytes(16).toString('hex');
+  // UUIDs come from a buffer of entropy, which is much cheaper than asking for a few bytes each time.
+  return randomUUID().replaceAll('-', '');
 }
 
 /** W3C Trace Context, so that the call can be found in the agent's logs. */
 export function traceparent(traceId = newTraceId()): string {
-  return `00-${traceId}-${randomBytes(8).toString('hex')}-01`;
+  return `00-${traceId}-${newTraceId().slice(16)}-01`;
 }
 
 function protocolHeaders({ endpoint: { version }, traceId }: Target, operation: Operation): HeaderList {
@@ -170,7 +173,7 @@ export class A2AClient {
     label: string,
     { method, url, headers, body, shownBody, requestId }: WireCall & Pick<NetRequest, 'shownBody'>,
     decode: FrameDecoder,
-    { fold, turnId, earlier, once, signal, confidential, onExchange, onProgress }: CallOptions,
+    { fold, turnId, earlier, once, inBurst, signal, confidential, onExchange, onProgress }: CallOptions,
   ): Promise<CallResult> {
     const target = await renewed(given, false);
     const { agentId, endpoint, credentials, secrets, network, silenceMs, declaresAuth } = target;
@@ -195,6 +198,7 @@ export class A2AClient {
       secrets,
       network,
       kind: operationTraits[operation.name].reads ? readKind : 'write',
+      inBurst,
       timeout: { ms: silenceMs, of: 'silence' },
       signal,
       confidential,

@@ -5,6 +5,7 @@ import { limits } from '#shared/limits';
 import { Failure, type Problem } from '#shared/problem';
 import { explain } from './explain';
 import { Batcher, splitFrames } from './framing';
+import { maxIdleMs } from './pool';
 import { mask, Redactor } from './redactor';
 import {
   NetFailure,
@@ -98,7 +99,7 @@ export class Exchange implements WireEvents {
       this.guarded(() => {
         const { method, body, network = {} } = request;
         const wire = { ...withCredentials(request, (value) => value), method, body, network };
-        this.abandon = transport({ ...wire, reusesConnection: request.kind !== 'write' }, this);
+        this.abandon = transport({ ...wire, maxIdleMs: maxIdleMs(request) }, this);
       });
     });
   }

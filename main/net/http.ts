@@ -4,9 +4,10 @@ import type { Dispatcher } from 'undici';
 import type { HeaderList } from '#shared/api/traffic';
 import { headerValue } from '#shared/headers';
 import { Failure } from '#shared/problem';
-import type { ConnectionPool } from './connections';
 import { clientCertificateProblem } from './explain';
 import { framingOf } from './framing';
+import { HttpConnection } from './http-connection';
+import type { Pool } from './pool';
 import { proxyAuthorization, proxyRefusal } from './proxy';
 import type { Transport } from './request';
 
@@ -22,15 +23,16 @@ function decompressorFor(headers: HeaderList): Transform | undefined {
   return encoding === 'gzip' || encoding === 'x-gzip' || encoding === 'deflate' ? createUnzip() : undefined;
 }
 
-export function httpTransport(pool: ConnectionPool): Transport {
+export function httpTransport(pool: Pool<HttpConnection>): Transport {
   return (request, events) => {
     const { url, method, body } = request;
-    const connection = pool.take(request);
+    const connection = pool.take(request) ?? new HttpConnection(request);
     connection.onConnected = events.connected;
     let released = false;
     let decompressor: Transform | undefined;
     let received = false;
     let responded = false;
+    let crashed = false;
     const forwarder = url.protocol === 'http:' ? request.network.proxy : undefined;
     const path = (forwarder ? url.origin : '') + url.pathname + url.search;
     const sent = [...request.headers, ...Object.entries(forwarder ? proxyAuthorization(forwarder) : {})];
@@ -42,6 +44,7 @@ export function httpTransport(pool: ConnectionPool): Transport {
         onResponseStart(controller, status, _parsed, statusText) {
           if (status < 200) return;
           responded = true;
+          crashed = status === 500;
           if (forwarder && status === 407) proxyRefusal(forwarder, status, url);
           const headers = toHeaderList(controller.rawHeaders);
           decompressor = decompressorFor(headers)
@@ -62,8 +65,9 @@ export function httpTransport(pool: ConnectionPool): Transport {
           else if (!decompressor.write(chunk)) controller.pause();
         },
         onResponseEnd(controller) {
-          released = true;
-          pool.release(request, connection);
+          // After an uncaught exception, servers such as uvicorn hang up without saying that they will.
+          released = !crashed;
+          if (released) pool.release(request, connection);
           const trailers = toHeaderList(controller.rawTrailers);
           const end = () => events.end({ trailers: trailers.length > 0 ? trailers : undefined });
           if (decompressor && received) decompressor.on('end', end).end();

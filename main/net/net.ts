@@ -5,10 +5,12 @@ import { limits } from '#shared/limits';
 import { fail, toProblem } from '#shared/problem';
 import { isWebUrl, parseUrl } from '#shared/url';
 import { version } from '../../package.json';
-import { ConnectionPool } from './connections';
 import { Exchange, type ExchangeResult } from './exchange';
+import type { GrpcConnection } from './grpc-connection';
 import { httpTransport } from './http';
+import type { HttpConnection } from './http-connection';
 import { type Network, routeTo } from './network';
+import { Pool } from './pool';
 import { Redactor } from './redactor';
 import {
   type Completion,
@@ -68,8 +70,9 @@ function dropSecrets(target: URL, { url, credentials }: NetRequest, redactor: Re
 
 /** The one way out. Every request of every feature goes through here. */
 export class Net {
-  private readonly pool = new ConnectionPool();
-  private readonly http = httpTransport(this.pool);
+  private readonly connections = new Pool<HttpConnection>();
+  private readonly channels = new Pool<GrpcConnection>();
+  private readonly http = httpTransport(this.connections);
 
   constructor(
     private readonly recorder: Recorder,
@@ -85,7 +88,7 @@ export class Net {
   async request(original: NetRequest, receiver: Receiver): Promise<Completion> {
     if (!isWebUrl(original.url)) fail('invalid-input', 'Only http and https addresses can be called.');
     const isGrpc = original.method === 'GRPC';
-    const transport = isGrpc ? (await import('./grpc')).grpcTransport : this.http;
+    const transport = isGrpc ? (await import('./grpc')).grpcTransport(this.channels) : this.http;
     const headers = isGrpc
       ? original.headers
       : mergeHeaders([['User-Agent', `a2a-loupe/${version}`]], original.headers);
@@ -126,7 +129,8 @@ export class Net {
   }
 
   close(): void {
-    this.pool.close();
+    this.connections.close();
+    this.channels.close();
   }
 
   private async routed(request: NetRequest): Promise<NetRequest> {

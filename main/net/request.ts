@@ -85,6 +85,8 @@ export interface NetRequest {
    * out once, on a new connection, since an idle one may have been dropped unnoticed.
    */
   kind: 'read' | 'guess' | 'write';
+  /** One of many in quick succession. Even a write may then take a connection that answered a moment ago. */
+  inBurst?: boolean;
   /** For the whole exchange, or for each silence in it. */
   timeout: { ms: number; of: 'whole' | 'silence' };
   /** A lower limit on the response than the general ones. */
@@ -145,7 +147,8 @@ export interface WireRequest {
   headers: HeaderList;
   body?: Buffer;
   network: NetworkOptions;
-  reusesConnection: boolean;
+  /** How long a connection may have been idle and still carry this. With 0 it has one of its own. */
+  maxIdleMs: number;
 }
 
 /** What a transport reports. The last call is `end` or `error`. */

@@ -104,6 +104,7 @@ export class Link {
       const result = await this.services.client.call(target, operation, {
         fold,
         once: true,
+        inBurst: true,
         signal: controller.signal,
         onProgress: request.onHead,
         alter: {

@@ -1,6 +1,7 @@
 import { gzipSync } from 'node:zlib';
-import { afterEach, describe, expect, it, onTestFinished } from 'vitest';
+import { afterEach, describe, expect, it, onTestFinished, vi } from 'vitest';
 import { Net } from '#main/net/net';
+import { discardingRecorder } from '#main/net/request';
 import { Workspace } from '#main/workspace/workspace';
 import { closeServers, startServer } from '../../support/agents';
 
@@ -88,5 +89,40 @@ it('says that a plain port does not speak TLS', async () => {
   await expect(read(url.replace('http', 'https'))).rejects.toMatchObject({
     sent: false,
     problem: { code: 'not-tls' },
+  });
+});
+
+describe('connections', () => {
+  /** How many connections carried two requests, made one after the other. */
+  async function connectionsFor(fields, { status = 200, pauseMs = 0 } = {}) {
+    const sockets = new Set();
+    const { url } = await startServer((_request, response) => {
+      sockets.add(response.socket);
+      response.writeHead(status).end();
+    });
+    const net = new Net(discardingRecorder());
+    onTestFinished(() => net.close());
+    const request = { purpose: { label: 'Test' }, method: 'POST', url, headers: [], ...fields };
+    const send = () => net.read({ ...request, timeout: { ms: 20_000, of: 'whole' } });
+    vi.useFakeTimers({ toFake: ['performance'] });
+    onTestFinished(() => vi.useRealTimers());
+    await send();
+    vi.advanceTimersByTime(pauseMs);
+    await send();
+    return sockets.size;
+  }
+
+  it('are shared by reads, but not by messages', async () => {
+    expect(await connectionsFor({ kind: 'read' })).toBe(1);
+    expect(await connectionsFor({ kind: 'write' })).toBe(2);
+  });
+
+  it('carry a message of a burst only if they answered a moment ago', async () => {
+    expect(await connectionsFor({ kind: 'write', inBurst: true })).toBe(1);
+    expect(await connectionsFor({ kind: 'write', inBurst: true }, { pauseMs: 300 })).toBe(2);
+  });
+
+  it('are not trusted again after the server crashed on one', async () => {
+    expect(await connectionsFor({ kind: 'write', inBurst: true }, { status: 500 })).toBe(2);
   });
 });
