@@ -1,31 +1,54 @@
 // A full conformance run on the demo agent's three 1.0 interfaces, beside a plain `card` on the same agent.
-import { execFile } from 'node:child_process';
-import { promisify } from 'node:util';
+import { once } from 'node:events';
+import { join } from 'node:path';
 import { cli, startNode } from '../e2e/support/host-process.js';
-import { compare } from './measure.js';
+import { printRow, summarise, timeNode } from './measure.js';
 
-async function timed(args, isRight) {
-  const start = performance.now();
-  const { stdout } = await promisify(execFile)(process.execPath, [cli, ...args]);
-  const ms = performance.now() - start;
-  if (!isRight(stdout)) throw new Error(`${args.join(' ')} printed:\n${stdout}`);
-  return { ms };
-}
-
+const wallTargetMs = 1500;
+const preload = (name) => ['--require', join(import.meta.dirname, 'support', name)];
 const passes = (least) => (text) => Number(/(\d+) passed, 0 failed/.exec(text)?.[1]) >= least;
 
+async function cpuOf({ child }) {
+  child.send('cpu');
+  const [ms] = await once(child, 'message');
+  return ms;
+}
+
+/**
+ * The agent's time is the lesser of its CPU time and the time that the command sat idle. So work that the two
+ * did side by side still counts against the command, and so does any wait that the agent's work cannot explain.
+ */
+async function timeCheck(agent, args, isRight) {
+  let idleMs;
+  const before = await cpuOf(agent);
+  const sample = await timeNode([...preload('idle-probe.cjs'), cli, ...args], (text) => {
+    idleMs = Number(/^idle (\S+)$/m.exec(text)[1]);
+    return isRight(text);
+  });
+  return { ...sample, agentMs: Math.min(idleMs, (await cpuOf(agent)) - before) };
+}
+
 export default async function benchmark({ runs }) {
-  const mock = startNode([cli, 'mock']);
+  const agent = startNode([...preload('cpu-probe.cjs'), cli, 'mock']);
   try {
-    const url = await mock.firstLine();
+    const url = await agent.firstLine();
     const check = ['check', url, '--protocol', '1.0'];
-    // The agent echoes the usual prompt at once and the long one is cancelled, so it spends no time working.
-    await compare('check: the demo agent on three interfaces', runs, [
-      { name: 'card', run: () => timed(['card', url], (text) => text.includes('Demo agent')) },
-      { name: 'check', run: () => timed(check, passes(50)) },
-      { name: 'check --allow-tasks', target: 5, run: () => timed([...check, '--allow-tasks'], passes(150)) },
+    const [cards, reads, full] = [[], [], []];
+    for (let round = 0; round < runs; round++) {
+      cards.push(await timeNode([cli, 'card', url], (text) => text.includes('Demo agent')));
+      reads.push(await timeCheck(agent, check, passes(50)));
+      full.push(await timeCheck(agent, [...check, '--allow-tasks'], passes(160)));
+    }
+    const own = full.map(({ ms, agentMs }) => ({ ms: ms - agentMs }));
+    const [, , wallMs] = summarise('check: the demo agent on three interfaces', [
+      { name: 'card', samples: cards },
+      { name: 'check', samples: reads },
+      { name: 'check --allow-tasks', samples: full },
+      { name: 'the same, less waiting for the agent', target: 5, samples: own },
     ]);
+    const verdict = wallMs <= wallTargetMs ? 'met' : 'MISSED';
+    printRow('the full run, by the clock', `${Math.round(wallMs)} ms; ${wallTargetMs} ms: ${verdict}`);
   } finally {
-    await mock.stop();
+    await agent.stop();
   }
 }
