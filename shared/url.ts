@@ -54,3 +54,13 @@ export function parseAddress(text: string): URL | undefined {
   const secure = !isLocalHost(plain.hostname) || plain.port === '443';
   return secure && !/:80(\/|$)/.test(address) ? new URL(`https://${address}`) : plain;
 }
+
+/** A host as a socket takes it: without the brackets of an IPv6 address. */
+export function bareHost(host: string): string {
+  return host.replace(/^\[|\]$/g, '');
+}
+
+/** A host as a URL writes it: an IPv6 address in brackets. */
+export function urlHost(host: string): string {
+  return host.includes(':') ? `[${bareHost(host)}]` : host;
+}

@@ -1,6 +1,7 @@
-import { once } from 'node:events';
-import { type AddressInfo, createServer, isIPv6, type Socket } from 'node:net';
+import { createServer, type Socket } from 'node:net';
+import { type Bound, listenOn } from '#main/listening';
 import { fail } from '#shared/problem';
+import { bareHost } from '#shared/url';
 
 export interface ListenOptions {
   /** A free one by default. */
@@ -9,10 +10,7 @@ export interface ListenOptions {
   host?: string;
 }
 
-export interface Listener {
-  /** The bound address as a URL writes it. */
-  hostname: string;
-  port: number;
+export interface Listener extends Bound {
   close(): Promise<void>;
 }
 
@@ -27,7 +25,7 @@ const http2Preface = 'PRI';
 /** One port takes both HTTP/1 and gRPC, so the port that a user picks or forwards is the whole agent. */
 export async function listen(options: ListenOptions, protocols: Protocols): Promise<Listener> {
   const { port = 0 } = options;
-  const host = options.host?.trim().replace(/^\[(.*)\]$/, '$1') || '127.0.0.1';
+  const host = bareHost(options.host?.trim() ?? '') || '127.0.0.1';
   const sockets = new Set<Socket>();
   const server = createServer({ noDelay: true }, (socket) => {
     sockets.add(socket);
@@ -35,15 +33,9 @@ export async function listen(options: ListenOptions, protocols: Protocols): Prom
     socket.on('error', () => socket.destroy());
     handOver(socket, protocols);
   });
-  try {
-    await once(server.listen(port, host), 'listening');
-  } catch (error) {
-    explain(error as NodeJS.ErrnoException, host, port);
-  }
-  const bound = server.address() as AddressInfo;
+  const bound = await listenOn(server, host, port).catch((error) => explain(error, host, port));
   return {
-    hostname: isIPv6(bound.address) ? `[${bound.address}]` : bound.address,
-    port: bound.port,
+    ...bound,
     close: () =>
       new Promise((resolve) => {
         server.close(() => resolve());

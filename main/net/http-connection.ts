@@ -2,8 +2,9 @@ import { once } from 'node:events';
 import { connect, type Socket } from 'node:net';
 import type { Client as UndiciClient } from 'undici';
 import Client from 'undici/lib/dispatcher/client.js';
+import { bareHost } from '#shared/url';
 import { keepAliveMs, type Poolable } from './pool';
-import { bareHost, type Established, portOf, type WireEvents, type WireRequest } from './request';
+import { type Established, portOf, type WireEvents, type WireRequest } from './request';
 import { establish, firstHop, firstHopFailure } from './socket';
 
 const connectTimeoutMs = 10_000;
@@ -39,7 +40,7 @@ export class HttpConnection implements Poolable {
   private async open(destination: Pick<WireRequest, 'url' | 'network'>): Promise<Socket> {
     const { signal } = this.closing;
     const hop = firstHop(destination);
-    const plain = connect({ host: bareHost(hop), port: portOf(hop), noDelay: true, signal });
+    const plain = connect({ host: bareHost(hop.hostname), port: portOf(hop), noDelay: true, signal });
     plain.setKeepAlive(true, probeAfterMs).on('error', () => {});
     const timer = setTimeout(() => plain.destroy(new Error('ETIMEDOUT')), connectTimeoutMs);
     try {

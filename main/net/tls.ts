@@ -4,8 +4,9 @@ import { isIP, type Socket } from 'node:net';
 import tls, { type DetailedPeerCertificate, type SecureContext, type TLSSocket } from 'node:tls';
 import type { Certificate } from '#shared/api/traffic';
 import { Failure } from '#shared/problem';
+import { bareHost } from '#shared/url';
 import { certificateProblem } from './explain';
-import { bareHost, type ClientCertificate, type Established, type NetworkOptions } from './request';
+import type { ClientCertificate, Established, NetworkOptions } from './request';
 
 /** From Node 22.15 on. */
 const { getCACertificates } = tls as { getCACertificates?(store: 'default' | 'system'): string[] };
@@ -76,7 +77,7 @@ export async function secure(
   protocol: 'http/1.1' | 'h2',
   signal: AbortSignal,
 ): Promise<Established> {
-  const host = bareHost(url);
+  const host = bareHost(url.hostname);
   const socket = tls.connect({
     socket: plain,
     host,

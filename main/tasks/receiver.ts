@@ -1,9 +1,8 @@
 import { randomBytes } from 'node:crypto';
-import { once } from 'node:events';
 import { createServer, type Server } from 'node:http';
-import { type AddressInfo, isIPv6 } from 'node:net';
 import type { AgentTarget } from '#main/agents/targets';
 import type { PushChannel } from '#main/chat/push';
+import { listenOn, stopListening } from '#main/listening';
 import type { Services } from '#main/services';
 import type { ReceiverStatus } from '#shared/api/tasks';
 import { fail } from '#shared/problem';
@@ -85,10 +84,7 @@ export class PushReceiver {
     this.listening = undefined;
     this.starting = undefined;
     this.inbox.clear();
-    if (!server) return;
-    const closed = once(server.close(), 'close');
-    server.closeAllConnections();
-    await closed;
+    if (server) await stopListening(server);
   }
 
   private async newConfig() {
@@ -110,19 +106,14 @@ export class PushReceiver {
       );
     }
     const server = createServer((request, response) => void this.inbox.receive(request, response));
-    try {
-      await once(server.listen(port, hostname.replace(/^\[|\]$/g, '')), 'listening');
-    } catch (error) {
-      const { code } = error as NodeJS.ErrnoException;
-      const cause = code === 'EADDRINUSE' ? 'the port is in use' : code;
+    const bound = await listenOn(server, hostname, port).catch(({ code }: NodeJS.ErrnoException) =>
       fail(
         'invalid-input',
-        `Cannot listen on ${hostname}:${port}: ${cause}.`,
+        `Cannot listen on ${hostname}:${port}: ${code === 'EADDRINUSE' ? 'the port is in use' : code}.`,
         'Give a free port and an address of this machine.',
-      );
-    }
-    const bound = server.address() as AddressInfo;
-    const address = `${isIPv6(bound.address) ? `[${bound.address}]` : bound.address}:${bound.port}`;
+      ),
+    );
+    const address = `${bound.hostname}:${bound.port}`;
     this.listening = { server, status: { address, url: publicUrl ?? `http://${address}` } };
     this.services.context.changed('push');
     return this.listening.status;

@@ -1,12 +1,11 @@
 import { constants } from 'node:buffer';
 import { randomBytes } from 'node:crypto';
-import { once } from 'node:events';
 import { createServer, type IncomingMessage } from 'node:http';
-import type { AddressInfo } from 'node:net';
 import { getRequestListener } from '@hono/node-server';
 import { Hono } from 'hono';
 import { WebSocketServer } from 'ws';
 import type { App } from '#main/app/app';
+import { listenOn, stopListening } from '#main/listening';
 import { fail } from '#shared/problem';
 import { holdsToken, isLocalRequest } from './access';
 import { createSite } from './site';
@@ -45,16 +44,14 @@ export async function startWebHost(options: WebHostOptions): Promise<WebHost> {
     sockets.handleUpgrade(request, stream, head, (socket) => serveSocket(socket, app));
   });
 
-  server.listen(port, allInterfaces ? '0.0.0.0' : '127.0.0.1');
-  await once(server, 'listening').catch((error) => failToListen(error, port));
+  const host = allInterfaces ? '0.0.0.0' : '127.0.0.1';
+  const bound = await listenOn(server, host, port).catch((error) => failToListen(error, port));
 
   return {
-    url: `http://127.0.0.1:${(server.address() as AddressInfo).port}/?token=${token}`,
+    url: `http://127.0.0.1:${bound.port}/?token=${token}`,
     async close() {
       for (const socket of sockets.clients) socket.terminate();
-      server.close();
-      server.closeAllConnections();
-      await once(server, 'close');
+      await stopListening(server);
     },
   };
 }

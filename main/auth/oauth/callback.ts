@@ -1,6 +1,6 @@
 import { once } from 'node:events';
 import { createServer } from 'node:http';
-import type { AddressInfo } from 'node:net';
+import { listenOn, stopListening } from '#main/listening';
 import { fail } from '#shared/problem';
 import { parseUrl } from '#shared/url';
 
@@ -15,10 +15,10 @@ export async function awaitCallback(
   begin: (redirectUri: string) => Promise<void>,
 ): Promise<URL> {
   const server = createServer();
-  await once(server.listen(port, '127.0.0.1'), 'listening').catch(() =>
+  const bound = await listenOn(server, '127.0.0.1', port).catch(() =>
     fail('sign-in', `Port ${port} cannot be opened for the redirect.`, 'Free it, or leave the port out.'),
   );
-  const origin = `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
+  const origin = `http://127.0.0.1:${bound.port}`;
   server.on('request', (request, response) => {
     const url = parseUrl(origin + request.url);
     const headers = { 'content-type': 'text/plain; charset=utf-8', 'cache-control': 'no-store' };
@@ -33,7 +33,6 @@ export async function awaitCallback(
     const [[url]] = await Promise.all([once(server, 'callback', { signal }), begin(origin + path)]);
     return url;
   } finally {
-    server.close();
-    server.closeAllConnections();
+    await stopListening(server);
   }
 }

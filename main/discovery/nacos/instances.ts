@@ -1,6 +1,6 @@
 import { type Binding, bindingLabel } from '#shared/a2a/protocol';
 import type { Entry, Health, Instance } from '#shared/api/registries';
-import { isWebUrl, parseAddress, parseUrl } from '#shared/url';
+import { isWebUrl, parseAddress, parseUrl, urlHost } from '#shared/url';
 import { endpointKey } from './a2a-registry';
 import type { Host, Metadata } from './naming';
 
@@ -31,7 +31,7 @@ function bindingOf(transport = ''): Binding {
 }
 
 function addressOf({ ip, port }: Host): string {
-  return `${ip.includes(':') && !ip.startsWith('[') ? `[${ip}]` : ip}:${port}`;
+  return `${urlHost(ip)}:${port}`;
 }
 
 function basics(host: Host): Omit<Instance, 'url'> {

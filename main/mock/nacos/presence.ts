@@ -5,6 +5,7 @@ import { defaultGroup, everyGroup, splitGrouped } from '#main/discovery/nacos/se
 import type { Services } from '#main/services';
 import type { MockNacos } from '#shared/api/mocks';
 import { fail, type Problem, toProblem } from '#shared/problem';
+import { bareHost } from '#shared/url';
 import type { MockCard } from '../card';
 import { readScript, type Script } from '../definition';
 import type { RunningAgent } from '../server';
@@ -139,7 +140,7 @@ export class NacosPresence {
 
   #leaseFor(card: MockCard, client: NacosClient): Lease {
     const { hostname, port } = new URL(this.member.agent.url);
-    const ip = (this.settings.ip?.trim() || hostname).replace(/^\[(.*)\]$/, '$1');
+    const ip = bareHost(this.settings.ip?.trim() || hostname);
     const address = { ip, port: Number(port) };
     if (this.settings.register === 'a2a') {
       this.registeredAs = `${card.model.name} in the A2A registry of ${client.namespace}`;

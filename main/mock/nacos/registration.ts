@@ -5,13 +5,14 @@ import { NacosFailure } from '#main/discovery/nacos/reply';
 import { readCard } from '#shared/card/read';
 import { bindingNames } from '#shared/card/read-interfaces';
 import { fail } from '#shared/problem';
+import { urlHost } from '#shared/url';
 import { type MockCard, paths } from '../card';
 import { legacyCard } from '../legacy-card';
 import { type Address, instanceLease, type Lease, runtimeLease } from './lease';
 
 const registryPath = '/v3/admin/ai/a2a';
 
-const hostOf = ({ ip, port }: Address) => `${ip.includes(':') ? `[${ip}]` : ip}:${port}`;
+const hostOf = ({ ip, port }: Address) => `${urlHost(ip)}:${port}`;
 
 /** A plain service, with the metadata by which agents are commonly found. */
 export function serviceRegistration(service: ServiceName, address: Address, card: MockCard): Lease {
