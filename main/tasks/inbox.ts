@@ -1,8 +1,9 @@
-import { createHash, timingSafeEqual } from 'node:crypto';
+import { createHash } from 'node:crypto';
 import { type IncomingMessage, type ServerResponse, STATUS_CODES } from 'node:http';
 import { deliveryLabel, type Follower, type Pushed, readDelivery } from '#main/chat/push';
 import type { Context } from '#main/context';
 import { mask, Redactor } from '#main/net/redactor';
+import { isSameSecret } from '#main/same-secret';
 import { TaskStore } from '#main/workspace/task-store';
 import { type AgentEvent, textOf } from '#shared/a2a/model';
 import { bodyPayloads } from '#shared/a2a/payload';
@@ -44,8 +45,6 @@ const tokenHeader = 'x-a2a-notification-token';
 /** Anyone who can reach the port can be refused, so that must not fill the disk. */
 const refusals = { count: 1000, bodyBytes: 64 * 1024 };
 
-const digest = (value: string | Buffer) => createHash('sha256').update(value).digest();
-
 function presentedTokens({ headers }: IncomingMessage): string[] {
   return [headers[tokenHeader], headers.authorization?.replace(/^\S+ +/, '')].filter(
     (value) => typeof value === 'string',
@@ -59,7 +58,7 @@ function headersOf({ headers }: IncomingMessage): HeaderList {
 function judgeToken(request: IncomingMessage, expected: Expected): 'right' | 'missing' | 'wrong' {
   const tokens = presentedTokens(request);
   if (tokens.length === 0) return 'missing';
-  return tokens.some((token) => timingSafeEqual(digest(token), digest(expected.token))) ? 'right' : 'wrong';
+  return tokens.some((token) => isSameSecret(token, expected.token)) ? 'right' : 'wrong';
 }
 
 /** Nothing, when the body is past the limit. */
@@ -109,7 +108,7 @@ function judgeBody(body: Buffer, expected: Expected): Judgement {
   if (event.taskId && event.taskId !== expected.taskId) {
     return refuse(409, `It is about another task, ${excerpt(event.taskId, 60)}.`, body);
   }
-  const key = digest(body).toString('base64');
+  const key = createHash('sha256').update(body).digest('base64');
   const firstTime = expected.take ? 'accepted' : 'late';
   const verdict = expected.seen.has(key) ? 'repeat' : firstTime;
   expected.seen.add(key);

@@ -1,4 +1,4 @@
-import { createHash, timingSafeEqual } from 'node:crypto';
+import { isSameSecret } from '#main/same-secret';
 import { isLoopbackHost, parseUrl } from '#shared/url';
 
 /**
@@ -14,9 +14,5 @@ export function isLocalRequest(host: string | undefined, origin: string | undefi
 /** Other users of this machine can reach loopback too. */
 export function holdsToken(url: string, token: string): boolean {
   const given = parseUrl(url, 'http://localhost')?.searchParams.get('token') ?? '';
-  return timingSafeEqual(digest(given), digest(token));
-}
-
-function digest(text: string): Buffer {
-  return createHash('sha256').update(text).digest();
+  return isSameSecret(given, token);
 }
