@@ -1,4 +1,4 @@
-import { nestsDeeperThan } from './json';
+import { asObject, type JsonObject, nestsDeeperThan, parseJson } from './json';
 import { limits } from './limits';
 import { fail } from './problem';
 
@@ -26,4 +26,10 @@ export function checkBreadth(subject: string, text: string): void {
   if (containers <= limits.jsonContainers) return;
   const most = limits.jsonContainers.toLocaleString('en');
   fail('limit', `${subject} JSON with more than ${most} objects and arrays, which is the limit.`);
+}
+
+/** Nothing for a text that is no JSON object. One past the depth limit is as good as none. */
+export function parseObject(text: string): JsonObject | undefined {
+  const json = parseJson(text);
+  return nestsDeeperThan(json, limits.jsonDepth) ? undefined : asObject(json);
 }

@@ -1,7 +1,7 @@
-import type { RawData, WebSocket } from 'ws';
+import type { WebSocket } from 'ws';
 import type { App } from '#main/app/app';
 import type { SocketMessage } from '#shared/api/index';
-import { asObject, type JsonObject } from '#shared/json';
+import { asObject, parseJson } from '#shared/json';
 import { toProblem } from '#shared/problem';
 
 const policyViolation = 1008;
@@ -15,19 +15,11 @@ export function serveSocket(socket: WebSocket, app: Pick<App, 'call' | 'subscrib
   // ws closes the socket itself after a bad frame. With no listener, the error would end the process.
   socket.on('error', () => {});
   socket.on('message', (data) => {
-    const { id, name, input } = readRequest(data) ?? {};
+    const { id, name, input } = asObject(parseJson(data.toString())) ?? {};
     if (typeof id !== 'number') return socket.close(policyViolation, 'Expected JSON: { id, name, input }');
     app
       .call(name, input)
       .then((result) => send({ id, result }))
       .catch((error) => send({ id, result: { ok: false, problem: toProblem(error) } }));
   });
-}
-
-function readRequest(data: RawData): JsonObject | undefined {
-  try {
-    return asObject(JSON.parse(data.toString()));
-  } catch {
-    return undefined;
-  }
 }

@@ -1,6 +1,7 @@
+import { decodeBase64 } from '#shared/base64';
 import { decodeCard } from '#shared/card/parse';
 import { limits } from '#shared/limits';
-import { decodeBase64, readBase64 } from '../ui/files';
+import { readBase64 } from '../ui/files';
 
 export function textOf(base64: string): string {
   return decodeCard(decodeBase64(base64) ?? new Uint8Array());

@@ -1,11 +1,12 @@
 import { Download, File as FileIcon } from 'lucide-react';
 import { useEffect, useMemo, useState } from 'react';
 import type { FilePart } from '#shared/a2a/model';
+import { decodeBase64 } from '#shared/base64';
 import { formatBytes } from '#shared/format';
 import { useAction } from '../api/action';
 import { call, newId } from '../api/client';
 import { Button } from '../ui/button';
-import { decodeBase64, saveFile } from '../ui/files';
+import { saveFile } from '../ui/files';
 import { ProblemView } from '../ui/problem';
 import { report } from '../ui/toast';
 

@@ -1,11 +1,12 @@
 import { BadgeCheck, ChevronDown, Download } from 'lucide-react';
 import { useState } from 'react';
 import type { Agent } from '#shared/api/agents';
+import { decodeBase64 } from '#shared/base64';
 import { call } from '../api/client';
 import { useQuery } from '../api/query';
 import { Button, IconButton } from '../ui/button';
 import { CodeView } from '../ui/code';
-import { decodeBase64, saveFile } from '../ui/files';
+import { saveFile } from '../ui/files';
 import { prettyJson } from '../ui/json-text';
 import { Split, Toolbar } from '../ui/layout';
 import { Popover } from '../ui/menu';

@@ -2,7 +2,7 @@
 
 import { taskStates } from '#shared/a2a/model';
 import type { Expectation, Scenario, ScenarioTurn } from '#shared/api/scenarios';
-import { isObject } from '#shared/json';
+import { isObject, parseJson } from '#shared/json';
 import { fail } from '#shared/problem';
 
 export interface ExpectationDraft {
@@ -38,11 +38,8 @@ export const blankTurn: TurnDraft = {
 
 /** What is not JSON is meant as a string, so that a word needs no quotes. */
 function readValue(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return text;
-  }
+  const json = parseJson(text);
+  return json === undefined ? text : json;
 }
 
 function expectationDraft(expectation: Expectation): ExpectationDraft {

@@ -1,10 +1,11 @@
 import { Download } from 'lucide-react';
 import { type ReactNode, useMemo, useState } from 'react';
 import type { WireData } from '#shared/api/traffic';
+import { decodeBase64 } from '#shared/base64';
 import { formatBytes } from '#shared/format';
 import { CopyButton, IconButton } from '../ui/button';
 import { CodeView } from '../ui/code';
-import { decodeBase64, saveFile } from '../ui/files';
+import { saveFile } from '../ui/files';
 import { prettyJson } from '../ui/json-text';
 import { Toolbar } from '../ui/layout';
 import { Segmented } from '../ui/tabs';

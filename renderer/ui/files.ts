@@ -34,18 +34,6 @@ export async function readBase64(file: File, limit: number): Promise<string> {
   return reader.result.split(',')[1] ?? '';
 }
 
-/** Either alphabet, since ProtoJSON allows both. */
-export function decodeBase64(base64: string): Uint8Array<ArrayBuffer> | undefined {
-  try {
-    const binary = atob(base64.replaceAll('-', '+').replaceAll('_', '/'));
-    const bytes = new Uint8Array(binary.length);
-    for (let index = 0; index < binary.length; index++) bytes[index] = binary.charCodeAt(index);
-    return bytes;
-  } catch {
-    return undefined;
-  }
-}
-
 export function saveFile(name: string | undefined, content: BlobPart) {
   // With no type of its own, a browser never opens it as a page of this origin.
   const href = URL.createObjectURL(new Blob([content], { type: 'application/octet-stream' }));

@@ -1,4 +1,5 @@
 import { type Node, parseTree } from 'jsonc-parser';
+import { fromPointer } from '#shared/card/pointer';
 
 function childOf(node: Node, key: string): Node | undefined {
   if (node.type === 'array') return node.children?.[Number(key)];
@@ -10,8 +11,8 @@ function childOf(node: Node, key: string): Node | undefined {
 export function locate(text: string, pointer: string): { from: number; to: number } | undefined {
   let node = parseTree(text);
   if (!node) return undefined;
-  for (const segment of pointer.split('/').slice(1)) {
-    const child = childOf(node, segment.replaceAll('~1', '/').replaceAll('~0', '~'));
+  for (const step of fromPointer(pointer)) {
+    const child = childOf(node, step);
     if (!child) break;
     node = child;
   }

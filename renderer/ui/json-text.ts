@@ -1,4 +1,4 @@
-import { isObject, type JsonObject } from '#shared/json';
+import { isObject, type JsonObject, parseJson } from '#shared/json';
 import { fail } from '#shared/problem';
 
 const token = /"[^"\\]*(?:\\.[^"\\]*)*"|[{[]\s*[}\]]|[{}[\],:]|\s+/g;
@@ -6,11 +6,7 @@ const deepestIndent = 40;
 
 /** Indents JSON and changes nothing else: big numbers, escapes and repeated keys stay as written. */
 export function prettyJson(text: string): string | undefined {
-  try {
-    JSON.parse(text);
-  } catch {
-    return undefined;
-  }
+  if (parseJson(text) === undefined) return undefined;
   let depth = 0;
   const newLine = (level: number) => `\n${'  '.repeat(Math.min(level, deepestIndent))}`;
   return text.replace(token, (found) => {

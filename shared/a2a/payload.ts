@@ -1,5 +1,5 @@
 import { createParser, type EventSourceMessage } from 'eventsource-parser';
-import { isObject } from '../json';
+import { isObject, parseJson } from '../json';
 import { checkBreadth, checkDepth } from '../json-limits';
 import { limits } from '../limits';
 
@@ -17,12 +17,8 @@ export interface Payload {
 
 function decode(text: string, event?: string): Payload {
   checkBreadth('The agent sent', text);
-  let json: unknown;
-  try {
-    json = JSON.parse(text);
-  } catch {
-    return { text, event };
-  }
+  const json = parseJson(text);
+  if (json === undefined) return { text, event };
   // A level takes two characters, which spares the walk for nearly every chunk.
   if (text.length > 2 * limits.jsonDepth) checkDepth('The agent sent', json);
   return { json, text, event };

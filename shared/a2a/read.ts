@@ -1,3 +1,4 @@
+import { standardBase64 } from '../base64';
 import { asArray, asObject, asString, asStrings, isObject, type JsonObject } from '../json';
 import {
   type AgentEvent,
@@ -49,7 +50,7 @@ const contextIdOf = (json: JsonObject) => readId(json.contextId ?? json.context_
 
 /** ProtoJSON also allows the URL-safe alphabet. */
 function readBase64(value: unknown): string | undefined {
-  return typeof value === 'string' ? value.replaceAll('-', '+').replaceAll('_', '/') : undefined;
+  return typeof value === 'string' ? standardBase64(value) : undefined;
 }
 
 /** Parts are told apart by which key is present: `{text: ""}` and `{data: null}` are both valid. */

@@ -10,6 +10,11 @@ export function toPointer(path: Path): string {
   return pointer;
 }
 
+export function fromPointer(pointer: string): string[] {
+  const steps = pointer.split('/').slice(1);
+  return steps.map((step) => step.replaceAll('~1', '/').replaceAll('~0', '~'));
+}
+
 export function valueAt(json: unknown, path: Path): unknown {
   let value = json;
   for (const step of path)

@@ -1,5 +1,5 @@
 import { importJWK, importSPKI, importX509, type JWK } from 'jose';
-import { asObject, asString, isObject, type JsonObject } from '../json';
+import { asObject, asString, isObject, type JsonObject, parseJson } from '../json';
 import { fail } from '../problem';
 import { withoutBom } from './parse';
 
@@ -13,10 +13,8 @@ export function readKeys(text: string): Key[] {
   const blocks = text.match(/-----BEGIN (PUBLIC KEY|CERTIFICATE)-----[^-]+-----END \1-----/g);
   if (blocks) return blocks;
   if (text.includes('PRIVATE KEY-----')) fail('invalid-input', 'This is a private key.', keyHint);
-  let json: unknown;
-  try {
-    json = JSON.parse(withoutBom(text));
-  } catch {
+  const json = parseJson(withoutBom(text));
+  if (json === undefined) {
     fail('invalid-input', 'The key is neither JSON nor a PEM public key or certificate.', keyHint);
   }
   const keys = keysIn(json);

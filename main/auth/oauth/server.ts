@@ -6,7 +6,7 @@ import type { OAuthClient, SignInFlow } from '#shared/api/auth';
 import type { SecurityScheme } from '#shared/card/model';
 import { clearTextWarning, flowLabels } from '#shared/credentials';
 import { excerpt } from '#shared/format';
-import { asObject, asString, type JsonObject } from '#shared/json';
+import { asObject, asString, type JsonObject, parseJson } from '#shared/json';
 import { Failure, fail } from '#shared/problem';
 import { isWebUrl } from '#shared/url';
 
@@ -43,11 +43,7 @@ function requestFor({ agentId, signal, unverifiedOrigin }: Caller, label: string
 }
 
 function jsonIn(body: Buffer): JsonObject | undefined {
-  try {
-    return asObject(JSON.parse(new TextDecoder().decode(body)));
-  } catch {
-    return undefined;
-  }
+  return asObject(parseJson(new TextDecoder().decode(body)));
 }
 
 async function discover(caller: Caller, url: string): Promise<Partial<Server>> {

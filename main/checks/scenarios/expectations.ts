@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import type { Part } from '#shared/a2a/model';
 import { answerOf, answerText, type Reply } from '#shared/a2a/reply';
 import type { Expectation } from '#shared/api/scenarios';
-import { valueAt } from '#shared/card/pointer';
+import { fromPointer, valueAt } from '#shared/card/pointer';
 import type { Finding } from '#shared/finding';
 import { excerpt, formatDuration } from '#shared/format';
 import { type Matcher, matchLimitMs } from './matcher';
@@ -37,8 +37,7 @@ async function patternFault({ pattern, ignoreCase }: Of<'matches'>, text: string
 }
 
 function dataFault({ pointer, equals }: Of<'data'>, reply: Reply): string | undefined {
-  const steps = pointer.split('/').slice(1);
-  const path = steps.map((step) => step.replaceAll('~1', '/').replaceAll('~0', '~'));
+  const path = fromPointer(pointer);
   const parts = answerOf(reply).flatMap((output) => output.parts.filter((part) => part.kind === 'data'));
   if (parts.length === 0) return 'The answer has no data part.';
   const values = parts.map(({ data }) => valueAt(data, path)).filter((value) => value !== undefined);

@@ -1,13 +1,14 @@
 import { createHash } from 'node:crypto';
 import type { Entry, Instance, NacosSource } from '#shared/api/registries';
 import { cardLikeness } from '#shared/card/recognise';
+import { parseObject } from '#shared/json-limits';
 import { fail } from '#shared/problem';
 import { endpointGroup, endpointService, type RegisteredAgent } from './a2a-registry';
 import type { NacosClient } from './client';
 import { cardAddressIn, endpointInstances, metadataValue, serviceInstance } from './instances';
 import { memo } from './memo';
 import type { Metadata, Service, ServiceName } from './naming';
-import { ignoreRefusal, objectIn } from './reply';
+import { ignoreRefusal } from './reply';
 import { everyGroup } from './settings';
 
 /** All that Nacos says of one agent. */
@@ -33,12 +34,12 @@ export function digestOf({ cardText, address }: Pick<Registration, 'cardText' | 
 
 /** No key is agreed for a whole card, so any value that is one counts. So does metadata that is a card, flattened. */
 function cardIn(metadata: Metadata): string | undefined {
-  const isCard = (text: string) => /^\s*\{/.test(text) && cardLikeness(objectIn(text) ?? {}) === 'card';
+  const isCard = (text: string) => /^\s*\{/.test(text) && cardLikeness(parseObject(text) ?? {}) === 'card';
   const whole = Object.values(metadata).find(isCard);
   if (whole || !metadata.name || !metadata.skills?.startsWith('[')) return whole;
   const fields = Object.entries(metadata).map(([key, text]) => [
     key,
-    /^[[{]/.test(text) ? (objectIn(`{"value":${text}}`)?.value ?? text) : text,
+    /^[[{]/.test(text) ? (parseObject(`{"value":${text}}`)?.value ?? text) : text,
   ]);
   return JSON.stringify(Object.fromEntries(fields));
 }

@@ -2,9 +2,10 @@ import type { Context } from '#main/context';
 import { NetFailure, type NetRequest } from '#main/net/request';
 import type { ConnectionSettings } from '#shared/api/registries';
 import { asString } from '#shared/json';
+import { parseObject } from '#shared/json-limits';
 import { fail } from '#shared/problem';
 import { identify, type Server } from './identify';
-import { checkReply, failureOf, NacosFailure, objectIn, type Reply } from './reply';
+import { checkReply, failureOf, NacosFailure, type Reply } from './reply';
 
 const timeoutMs = 10_000;
 /** There is no call to renew a token, so we log in again once this much of its life has passed. */
@@ -228,6 +229,6 @@ export class NacosLink {
       ...request,
     });
     const text = body.toString();
-    return { status, text, json: objectIn(text) ?? {}, exchangeId };
+    return { status, text, json: parseObject(text) ?? {}, exchangeId };
   }
 }

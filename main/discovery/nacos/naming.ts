@@ -1,7 +1,8 @@
 import { asArray, asObject, asString, asStrings, isObject, type JsonObject } from '#shared/json';
+import { parseObject } from '#shared/json-limits';
 import type { NacosLink } from './link';
 import { everyCatalogPage, everyPage, everyV3Page } from './pages';
-import { ignoreRefusal, isRefusal, objectIn } from './reply';
+import { ignoreRefusal, isRefusal } from './reply';
 import { everyGroup } from './settings';
 import { withV1Naming } from './v1-naming';
 
@@ -156,7 +157,7 @@ export class Naming {
       const text = await withV1Naming(link, namespaceId, action, (proxy) =>
         proxy.queryList(`${group}@@${name}`, '', 0, false),
       );
-      return readHosts(objectIn(text)?.hosts);
+      return readHosts(parseObject(text)?.hosts);
     } catch (error) {
       if (!hasV3 || !isRefusal(error)) throw error;
       const params = { namespaceId, groupName: group, serviceName: name };

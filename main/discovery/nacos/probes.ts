@@ -4,10 +4,10 @@ import { NetFailure } from '#main/net/request';
 import { bindingsOf, type Endpoint, type Version } from '#shared/a2a/protocol';
 import { excerpt } from '#shared/format';
 import { asString } from '#shared/json';
+import { parseObject } from '#shared/json-limits';
 import { limits } from '#shared/limits';
 import { Failure, type Problem } from '#shared/problem';
 import type { FetchOptions } from '../card-fetch';
-import { objectIn } from './reply';
 
 export type EndpointVerdict = { exchangeId?: number } & (
   | { kind: 'speaks'; version: Version }
@@ -104,7 +104,7 @@ async function complaintAt(
       network,
       signal,
     });
-    const said = asString(objectIn(body.toString())?.status) ?? '';
+    const said = asString(parseObject(body.toString())?.status) ?? '';
     const saysDown = /^(down|out.of.service|unhealthy|fail(ed|ing)?)$/i.test(said);
     // A bare 500 is also how Spring's catch-all handlers answer a path that they do not have.
     if (!saysDown && status !== 503) return undefined;

@@ -1,7 +1,6 @@
 import type { ConnectionFault } from '#shared/api/registries';
 import { excerpt } from '#shared/format';
-import { asObject, asString, type JsonObject, nestsDeeperThan } from '#shared/json';
-import { limits } from '#shared/limits';
+import { asString, type JsonObject } from '#shared/json';
 import { Failure, type Problem } from '#shared/problem';
 
 /** What a Nacos server answered. */
@@ -36,16 +35,6 @@ export function isRefusal(error: unknown): error is NacosFailure {
 /** For `catch`: gives nothing in place of a refusal. */
 export function ignoreRefusal(error: unknown): undefined {
   if (!isRefusal(error)) throw error;
-}
-
-/** JSON past the depth limit is as good as none, so that one such entry does not end a scan. */
-export function objectIn(text: string): JsonObject | undefined {
-  try {
-    const json = JSON.parse(text);
-    return nestsDeeperThan(json, limits.jsonDepth) ? undefined : asObject(json);
-  } catch {
-    return undefined;
-  }
 }
 
 const codeOf = ({ json }: Reply) => (typeof json.code === 'number' ? json.code : undefined);

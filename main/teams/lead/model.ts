@@ -1,7 +1,8 @@
 import type { Net } from '#main/net/net';
 import type { Lead } from '#shared/api/teams';
 import { excerpt } from '#shared/format';
-import { asArray, asObject, asString, type JsonObject, nestsDeeperThan } from '#shared/json';
+import { asArray, asObject, asString, type JsonObject } from '#shared/json';
+import { parseObject } from '#shared/json-limits';
 import { limits } from '#shared/limits';
 import { Failure, type Problem } from '#shared/problem';
 import type { Step, ToolCall } from '#shared/team';
@@ -23,15 +24,6 @@ function completionsUrl(address: string): URL {
   const path = url.pathname.replace(/\/+$/, '') || '/v1';
   url.pathname = path.endsWith('/chat/completions') ? path : `${path}/chat/completions`;
   return url;
-}
-
-export function parseObject(text: string): JsonObject | undefined {
-  try {
-    const value = JSON.parse(text);
-    return nestsDeeperThan(value, limits.jsonDepth) ? undefined : asObject(value);
-  } catch {
-    return undefined;
-  }
 }
 
 function readCall(json: unknown): ToolCall {

@@ -1,9 +1,9 @@
 import { type Part, textOf } from '#shared/a2a/model';
 import { excerpt } from '#shared/format';
 import type { JsonObject } from '#shared/json';
+import { parseObject } from '#shared/json-limits';
 import { type Hop, hopAt, isAnswered, type Step } from '#shared/team';
 import type { Material } from '../plan';
-import { parseObject } from './model';
 import { attachmentsOf } from './tools';
 
 /** How much of a member's answer the model gets. The conversation keeps all of it. */

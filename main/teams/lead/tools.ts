@@ -3,10 +3,10 @@ import type { NamedMember } from '#shared/api/teams';
 import type { Card } from '#shared/card/model';
 import { excerpt } from '#shared/format';
 import { asArray, asString, type JsonObject } from '#shared/json';
+import { parseObject } from '#shared/json-limits';
 import { type Hop, isPassedOn, type Place, type ToolCall, teamLimits } from '#shared/team';
 import { asParts } from '../hops';
 import type { Material } from '../plan';
-import { parseObject } from './model';
 
 const shownSkills = 12;
 

@@ -1,3 +1,4 @@
+import { standardBase64 } from '../../base64';
 import { toPointer } from '../../card/pointer';
 import { excerpt } from '../../format';
 import { asObject, isObject, type JsonObject } from '../../json';
@@ -192,7 +193,7 @@ export const fileEncodedTwice: ReplyRule = {
     node({ kind, json, pointer }) {
       const bytes = asObject(json.file)?.fileWithBytes;
       if (kind !== 'part' || typeof bytes !== 'string' || !isBase64(bytes)) return undefined;
-      const start = atob(bytes.slice(0, 4096).replaceAll('-', '+').replaceAll('_', '/').replaceAll('=', ''));
+      const start = atob(standardBase64(bytes.slice(0, 4096)).replaceAll('=', ''));
       // A hex digest or a long word is in the alphabet too, but has one letter case.
       const isEncoded =
         /^[A-Za-z\d+/]{16,}={0,2}$/.test(start) && start.length % 4 === 0 && /[a-z].*[A-Z]/.test(start);
