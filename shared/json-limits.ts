@@ -1,3 +1,4 @@
+import { formatCount } from './format';
 import { asObject, type JsonObject, nestsDeeperThan, parseJson } from './json';
 import { limits } from './limits';
 import { fail } from './problem';
@@ -24,7 +25,7 @@ export function checkBreadth(subject: string, text: string): void {
     else if (!isInString && (character === '{' || character === '[')) containers++;
   }
   if (containers <= limits.jsonContainers) return;
-  const most = limits.jsonContainers.toLocaleString('en');
+  const most = formatCount(limits.jsonContainers);
   fail('limit', `${subject} JSON with more than ${most} objects and arrays, which is the limit.`);
 }
 

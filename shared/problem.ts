@@ -74,11 +74,21 @@ export function fail(code: ProblemCode, message: string, hint?: string): never {
   throw new Failure({ code, message, hint });
 }
 
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}
+
+export const cancelled: Problem = { code: 'cancelled', message: 'Cancelled.' };
+
+export function failIfCancelled(signal: AbortSignal | undefined): void {
+  if (signal?.aborted) throw new Failure(cancelled);
+}
+
 export function toProblem(error: unknown): Problem {
   if (error instanceof Failure) return error.problem;
   return {
     code: 'internal',
-    message: error instanceof Error ? error.message : String(error),
+    message: messageOf(error),
     hint: 'This is a fault in A2A Loupe. Please report it.',
   };
 }

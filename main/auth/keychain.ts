@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import type Keytar from 'keytar';
 import type { KeychainStatus } from '#shared/api/app';
-import { fail } from '#shared/problem';
+import { fail, messageOf } from '#shared/problem';
 
 export interface Keychain {
   status(): Promise<KeychainStatus>;
@@ -49,7 +49,7 @@ async function connect(): Promise<Keychain> {
     await keytar.deletePassword(service, probe);
     return keytarKeychain(keytar);
   } catch (error) {
-    return memoryKeychain(String(error instanceof Error ? error.message : error).split('\n')[0] ?? '');
+    return memoryKeychain(messageOf(error).split('\n')[0] ?? '');
   }
 }
 

@@ -1,4 +1,5 @@
 import type { TrafficStore } from '#main/workspace/traffic-store';
+import { formatCount } from '#shared/format';
 
 /** What proves an outcome, such as a request and its reply. */
 export interface Evidence {
@@ -13,7 +14,7 @@ const longest = 4000;
 /** Both ends, since a request opens an exchange and a stream's outcome closes it. */
 function shorten(text: string): string {
   if (text.length <= longest) return text;
-  const left = (text.length - longest).toLocaleString('en');
+  const left = formatCount(text.length - longest);
   return `${text.slice(0, longest / 2)}\n… ${left} characters left out …\n${text.slice(-longest / 2)}`;
 }
 

@@ -1,7 +1,7 @@
 import { parse } from 'csv-parse/sync';
 import { excerpt } from '#shared/format';
 import { asObject, asString, type JsonObject } from '#shared/json';
-import { fail, type Problem } from '#shared/problem';
+import { fail, messageOf, type Problem } from '#shared/problem';
 import { hasScheme, parseAddress } from '#shared/url';
 
 /** One entry of a list. */
@@ -53,7 +53,7 @@ function readJson(source: string, text: string): Listed[] {
   try {
     json = JSON.parse(text);
   } catch (error) {
-    refuse(source, `is not valid JSON: ${error instanceof Error ? error.message : error}.`, hint);
+    refuse(source, `is not valid JSON: ${messageOf(error)}.`, hint);
   }
   const failure = asString(asObject(asObject(json)?.error)?.message);
   if (failure)
@@ -94,7 +94,7 @@ function rowsOf(source: string, text: string, delimiter: string): { cells: strin
         void rows.push({ cells: cells.map((cell) => cell.trim()), line: lines }),
     });
   } catch (error) {
-    refuse(source, `cannot be read as a table. ${error instanceof Error ? error.message : error}.`);
+    refuse(source, `cannot be read as a table. ${messageOf(error)}.`);
   }
   return rows;
 }

@@ -1,6 +1,7 @@
 import { InvalidArgumentError } from 'commander';
 import { isObject, type JsonObject } from '#shared/json';
 import { checkDepth } from '#shared/json-limits';
+import { messageOf } from '#shared/problem';
 
 /** Parsers for the values of options. */
 
@@ -43,7 +44,7 @@ export function json(text: string): unknown {
   try {
     value = JSON.parse(text);
   } catch (error) {
-    throw new InvalidArgumentError(`It is not JSON: ${error instanceof Error ? error.message : error}.`);
+    throw new InvalidArgumentError(`It is not JSON: ${messageOf(error)}.`);
   }
   checkDepth('An option holds', value);
   return value;

@@ -2,7 +2,7 @@ import type { A2AClient, CallResult, Target } from '#main/a2a/client';
 import { isUnknownMethod } from '#main/a2a/verdict';
 import type { Operation } from '#shared/a2a/operation';
 import type { Endpoint } from '#shared/a2a/protocol';
-import { Failure, type Problem } from '#shared/problem';
+import { failIfCancelled, type Problem } from '#shared/problem';
 import { parseAddress } from '#shared/url';
 
 const guessTimeoutMs = 3000;
@@ -97,7 +97,7 @@ export class Prober {
       once: true,
     };
     const result = await this.client.call({ ...target, silenceMs: ms }, operation, options);
-    if (this.signal?.aborted) throw new Failure({ code: 'cancelled', message: 'Cancelled.' });
+    failIfCancelled(this.signal);
     const { endpoint } = target;
     const { problem } = result;
     if (problem?.code !== 'cancelled') return { endpoint, answer: answerOf(result), problem };

@@ -2,7 +2,7 @@ import type { ExchangeEnd, HeaderList, ResponseHead, Timing } from '#shared/api/
 import { formatBytes, formatDuration } from '#shared/format';
 import { mergeHeaders } from '#shared/headers';
 import { limits } from '#shared/limits';
-import { Failure, type Problem } from '#shared/problem';
+import { cancelled, Failure, type Problem } from '#shared/problem';
 import { explain } from './explain';
 import { Batcher, splitFrames } from './framing';
 import { maxIdleMs } from './pool';
@@ -143,7 +143,7 @@ export class Exchange implements WireEvents {
   readonly error = (error: unknown): void =>
     this.finish({ problem: explain(error, new URL(this.request.url)) });
 
-  private readonly cancel = (): void => this.error(new Failure({ code: 'cancelled', message: 'Cancelled.' }));
+  private readonly cancel = (): void => this.error(new Failure(cancelled));
 
   private guarded(work: () => void): void {
     if (this.finished) return;

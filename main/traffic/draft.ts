@@ -5,7 +5,7 @@ import type { Exchange, HeaderList, RequestDraft } from '#shared/api/traffic';
 import { excerpt } from '#shared/format';
 import { checkHeaders } from '#shared/headers';
 import { asObject, asString, isObject } from '#shared/json';
-import { fail } from '#shared/problem';
+import { fail, messageOf } from '#shared/problem';
 import { parseAddress } from '#shared/url';
 import { headerLines, type RepeatableRequest } from './request';
 
@@ -67,11 +67,7 @@ async function toProtobuf(text: string, url: URL, { purpose }: Exchange): Promis
     } as const;
     return binding.write(call).body ?? Buffer.alloc(0);
   } catch (error) {
-    return fail(
-      'invalid-input',
-      `The message cannot be encoded: ${error instanceof Error ? error.message : error}`,
-      hint,
-    );
+    return fail('invalid-input', `The message cannot be encoded: ${messageOf(error)}`, hint);
   }
 }
 

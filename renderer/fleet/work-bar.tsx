@@ -1,6 +1,6 @@
 import { X } from 'lucide-react';
 import type { Batch } from '#shared/api/qa';
-import { plural } from '#shared/format';
+import { formatCount, plural } from '#shared/format';
 import { Button, IconButton } from '../ui/button';
 import { Disclosure } from '../ui/disclosure';
 import { Capped } from '../ui/layout';
@@ -25,7 +25,7 @@ function Outcome({
       <div className="flex min-w-0 flex-1 flex-col gap-0.5 py-0.5">
         <p role="status">
           {cancelled && 'Cancelled. '}
-          {words[kind].did} {plural(succeeded, 'card')}, {changed.toLocaleString('en')} {words[kind].changed}.
+          {words[kind].did} {plural(succeeded, 'card')}, {formatCount(changed)} {words[kind].changed}.
         </p>
         {failures.length > 0 && (
           <Disclosure
@@ -55,7 +55,7 @@ function Progress({ work: { jobId, kind, done, total, cancelled } }: { work: Wor
   return (
     <>
       <span className="w-48 tabular-nums">
-        {doing} {done.toLocaleString('en')} of {total.toLocaleString('en')}
+        {doing} {formatCount(done)} of {formatCount(total)}
       </span>
       <div
         role="progressbar"

@@ -2,7 +2,7 @@ import { ChevronLeft, ChevronRight, Inbox } from 'lucide-react';
 import { useMemo, useState } from 'react';
 import type { Exchange } from '#shared/api/traffic';
 import type { Finding } from '#shared/finding';
-import { formatBytes, formatDuration } from '#shared/format';
+import { formatBytes, formatCount, formatDuration } from '#shared/format';
 import { call } from '../api/client';
 import { useQuery } from '../api/query';
 import { IconButton } from '../ui/button';
@@ -108,7 +108,7 @@ function Stream({ exchange, at }: { exchange: Exchange; at: WireRef }) {
       {exchange.frameCount > sectionLength && (
         <Toolbar>
           <span className="flex-1 truncate text-muted">
-            Frames {(start + 1).toLocaleString('en')} to {end.toLocaleString('en')}
+            Frames {formatCount(start + 1)} to {formatCount(end)}
           </span>
           <IconButton
             small

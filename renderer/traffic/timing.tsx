@@ -1,7 +1,7 @@
 import clsx from 'clsx';
 import { use } from 'react';
 import type { Burst, Exchange } from '#shared/api/traffic';
-import { formatBytes, formatDuration } from '#shared/format';
+import { formatBytes, formatCount, formatDuration } from '#shared/format';
 import { useQuery } from '../api/query';
 import { InspectContext } from '../ui/inspect';
 import { Facts, Section } from '../ui/layout';
@@ -28,9 +28,7 @@ function stepsOf({ timing, response }: Exchange, bursts: Burst[]): Step[] {
   add('TLS handshake', 'bg-ok', timing.secured);
   add('First byte', 'bg-muted', timing.firstByte);
   for (const burst of bursts) {
-    const [first, last] = [burst.firstFrame, burst.lastFrame].map((index) =>
-      (index + 1).toLocaleString('en'),
-    );
+    const [first, last] = [burst.firstFrame, burst.lastFrame].map((index) => formatCount(index + 1));
     add(first === last ? `Frame ${first}` : `Frames ${first}–${last}`, 'bg-primary', burst.to, burst);
   }
   if (response?.framing === 'body') add('Receiving', 'bg-primary', timing.end);

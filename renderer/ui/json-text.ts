@@ -1,5 +1,5 @@
 import { isObject, type JsonObject, parseJson } from '#shared/json';
-import { fail } from '#shared/problem';
+import { fail, messageOf } from '#shared/problem';
 
 const token = /"[^"\\]*(?:\\.[^"\\]*)*"|[{[]\s*[}\]]|[{}[\],:]|\s+/g;
 const deepestIndent = 40;
@@ -23,11 +23,7 @@ export function readJson(text: string, what: string): unknown {
   try {
     return JSON.parse(text.trim());
   } catch (error) {
-    return fail(
-      'invalid-input',
-      `${what} is not valid JSON.`,
-      error instanceof Error ? error.message : undefined,
-    );
+    return fail('invalid-input', `${what} is not valid JSON.`, messageOf(error));
   }
 }
 

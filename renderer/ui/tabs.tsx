@@ -1,6 +1,7 @@
 import clsx from 'clsx';
 import { Tabs as Primitive, RadioGroup } from 'radix-ui';
 import type { ReactNode } from 'react';
+import { formatCount } from '#shared/format';
 
 interface Choice<Id> {
   label: string;
@@ -36,9 +37,7 @@ export function Tabs<Id extends string>({
           >
             {title}
             {count !== undefined && (
-              <span className="text-xs font-normal text-muted tabular-nums">
-                {count.toLocaleString('en')}
-              </span>
+              <span className="text-xs font-normal text-muted tabular-nums">{formatCount(count)}</span>
             )}
           </Primitive.Trigger>
         ))}

@@ -1,4 +1,4 @@
-import { formatBytes } from '../format';
+import { formatBytes, formatCount } from '../format';
 import { limits } from '../limits';
 import { fail } from '../problem';
 
@@ -24,5 +24,5 @@ export function checkAnswerBytes(bytes: number): void {
 }
 
 export function checkAnswerCount(count: number, limit: number, of: string): void {
-  if (count > limit) refuse(`${limit.toLocaleString('en')} ${of}`);
+  if (count > limit) refuse(`${formatCount(limit)} ${of}`);
 }

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { taskStates } from '../a2a/model';
 import type { Outcome } from '../conformance';
+import { messageOf } from '../problem';
 import { mostRepeats, type ScenarioRun } from '../scenario';
 import { hasVariables, variableName } from '../variables';
 import { chatCalls } from './chat';
@@ -14,7 +15,7 @@ const pattern = filled('The pattern').superRefine((source, context) => {
     // One with variables is checked once they have their values.
     if (!hasVariables(source)) new RegExp(source);
   } catch (error) {
-    context.addIssue(error instanceof Error ? error.message : String(error));
+    context.addIssue(messageOf(error));
   }
 });
 

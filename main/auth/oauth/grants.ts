@@ -3,7 +3,7 @@ import type { Context } from '#main/context';
 import type { OAuthClient, SignInPrompt } from '#shared/api/auth';
 import { slotLabel } from '#shared/credentials';
 import { checkHeaders } from '#shared/headers';
-import { fail } from '#shared/problem';
+import { fail, failIfCancelled } from '#shared/problem';
 import { isWebUrl, parseUrl } from '#shared/url';
 import { jwtFacts } from '../jwt';
 import type { Secret } from '../vault';
@@ -104,7 +104,7 @@ export async function signIn(caller: Caller, request: SignIn, now: () => number)
   };
   const tokens = await flows[client.flow]().catch((error) => {
     if (deadline.aborted) fail('sign-in', 'The sign-in was not finished in 10 minutes.', 'Start it again.');
-    if (signal.aborted) fail('cancelled', 'Cancelled.');
+    failIfCancelled(signal);
     throw signInFailure(error, server, [clientSecret ?? '']);
   });
   const { tokenUrl, refreshUrl = '' } = server;

@@ -1,7 +1,7 @@
 import type { CardChange } from '#shared/card/diff/change';
 import type { Verification } from '#shared/card/signature';
 import type { Finding } from '#shared/finding';
-import { plural } from '#shared/format';
+import { formatCount, plural } from '#shared/format';
 import type { Problem } from '#shared/problem';
 import { countOpen } from '#shared/review';
 import { type InterfaceResult, outcomeOfTally, type ScenarioRun, type Tally } from '#shared/scenario';
@@ -170,6 +170,6 @@ export function reasonsOf(summary: Summary): string[] {
 
 export function verdictOf({ total, failed }: Summary): string {
   if (total === 1) return failed ? 'Failed' : 'Passed';
-  const all = total.toLocaleString('en');
-  return failed ? `${failed.toLocaleString('en')} of ${all} failed` : `All ${all} passed`;
+  const all = formatCount(total);
+  return failed ? `${formatCount(failed)} of ${all} failed` : `All ${all} passed`;
 }

@@ -4,7 +4,7 @@ import type { Result } from '#main/checks/report/model';
 import type { Services } from '#main/services';
 import { offeredEndpoints } from '#shared/a2a/choose-endpoint';
 
-import { Failure, fail, toProblem } from '#shared/problem';
+import { Failure, fail, failIfCancelled, toProblem } from '#shared/problem';
 import { type CallOptions, overridesOf, withCallOptions } from '../call-options';
 import { listenForPush, type ReceiverFlags, withReceiverOptions } from '../follow-options';
 import { collect } from '../options';
@@ -104,7 +104,7 @@ async function checkAll(services: Services, targets: Target[], options: Options,
   const checkOne = async (listed: Listed): Promise<Result> => {
     const target = listed.local || listed.agentId ? listed.target : shownAddress(listed.target);
     try {
-      if (signal.aborted) fail('cancelled', 'Cancelled.');
+      failIfCancelled(signal);
       const { agentId, cardIsFresh } = await resolve(services, listed, options);
       const own = await checkOptions(services, agentId, options);
       return await conformance.result(

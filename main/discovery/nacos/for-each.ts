@@ -1,5 +1,5 @@
 import pLimit from 'p-limit';
-import { fail } from '#shared/problem';
+import { failIfCancelled } from '#shared/problem';
 
 const agentsAtOnce = 256;
 
@@ -13,6 +13,6 @@ export async function forEach<Item>(
   const results = await Promise.allSettled(
     items.map((item) => limit(() => (signal?.aborted ? undefined : work(item)))),
   );
-  if (signal?.aborted) fail('cancelled', 'Cancelled.');
+  failIfCancelled(signal);
   for (const result of results) if (result.status === 'rejected') throw result.reason;
 }
