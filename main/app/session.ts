@@ -39,7 +39,7 @@ export function withExtension(path: string): string {
 /** The workspace that a window has open, with its services. */
 export class Session {
   readonly events = new EventQueue();
-  readonly jobs = new Jobs();
+  readonly jobs = new Jobs(this.events.emit);
   /** Why the workspace that is open is not the one that was used last. */
   notice: string | undefined;
   readonly network: NetworkSettings;

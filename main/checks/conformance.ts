@@ -1,12 +1,12 @@
 import { setMaxListeners } from 'node:events';
 import pLimit from 'p-limit';
+import type { Progress } from '#main/progress';
 import type { Services } from '#main/services';
 import type { Endpoint } from '#shared/a2a/protocol';
 import type { FleetCheck } from '#shared/api/conformance';
 import { agentColumn, type ConformanceRun, choosePrompts, type Prompts } from '#shared/conformance';
 import { fail, toProblem } from '#shared/problem';
 import { ConformanceRuns } from './conformance-runs';
-import type { Progress } from './fleet';
 import { allRules } from './probes/catalogue';
 import type { Terms } from './probes/link';
 import { planColumns, Rerun } from './probes/plan';

@@ -1,6 +1,7 @@
 import { setMaxListeners } from 'node:events';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { Lookup } from '#main/agents/intake';
+import type { Progress } from '#main/progress';
 import type { Services } from '#main/services';
 import { type FleetQuery, FleetStore } from '#main/workspace/fleet-store';
 import type { Page } from '#shared/api/contract';
@@ -11,11 +12,6 @@ import { isRefreshable } from '#shared/review';
 import { perHost } from './per-host';
 import { Reviews } from './reviews';
 import { shownAddress } from './shown-address';
-
-export interface Progress {
-  signal?: AbortSignal;
-  onProgress?(done: number, total: number): void;
-}
 
 interface Step {
   target: string;

@@ -21,6 +21,11 @@ export function tell(line: string): void {
   process.stderr.write(`${inert(line)}\n`);
 }
 
+/** A counter on one line of a terminal, which the last step erases. */
+export function tellProgress(done: number, total: number): void {
+  if (process.stderr.isTTY) process.stderr.write(`\r\x1b[K${done < total ? `${done} of ${total}\r` : ''}`);
+}
+
 /** Exact, since JSON can escape the controls that `JSON.stringify` leaves alone. */
 export function printJson(value: unknown): void {
   const escaped = (control: string) => `\\u${control.charCodeAt(0).toString(16).padStart(4, '0')}`;

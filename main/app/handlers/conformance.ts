@@ -2,10 +2,10 @@ import { Conformance, conformanceReport } from '#main/checks/conformance';
 import { ConformanceRuns } from '#main/checks/conformance-runs';
 import { Fleet } from '#main/checks/fleet';
 import { allRules } from '#main/checks/probes/catalogue';
+import { reportText } from '#main/checks/report/render';
 
 import type { conformanceCalls } from '#shared/api/conformance';
 import type { Handlers } from './handlers';
-import { reportText } from './qa';
 
 const runsListed = 100;
 
@@ -15,13 +15,10 @@ export const conformanceHandlers: Handlers<typeof conformanceCalls> = {
     jobs.run(jobId, (signal) =>
       use(Conformance).check(agentId, { ...options, otherIdentity: auth && { auth }, signal }),
     ),
-  'conformance.checkAll': ({ agentIds, jobId, ...options }, { use, context }, { jobs }) => {
-    const onProgress = (done: number, total: number) =>
-      jobId && context.emit({ type: 'job', jobId, done, total });
-    return jobs.run(jobId, (signal) =>
-      use(Conformance).checkAll(agentIds ?? use(Fleet).agentIds(), options, { signal, onProgress }),
-    );
-  },
+  'conformance.checkAll': ({ agentIds, jobId, ...options }, { use }, { jobs }) =>
+    jobs.track(jobId, (progress) =>
+      use(Conformance).checkAll(agentIds ?? use(Fleet).agentIds(), options, progress),
+    ),
   'conformance.runs': ({ agentId }, { use }) => use(ConformanceRuns).store.list(agentId, runsListed),
   'conformance.run': ({ runId }, { use }) => use(ConformanceRuns).get(runId),
   'conformance.remove': ({ runId }, { use, context }) => {

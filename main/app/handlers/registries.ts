@@ -15,12 +15,7 @@ export const registryHandlers: Handlers<typeof registryCalls> = {
   'registries.remove': ({ registryId }, services) => services.use(Connections).remove(registryId),
 
   'registries.scan': ({ jobId, ...request }, services, { jobs }) =>
-    jobs.run(jobId, (signal) =>
-      services.use(Scans).scan(request, {
-        signal,
-        onProgress: (done, total) => jobId && services.context.emit({ type: 'job', jobId, done, total }),
-      }),
-    ),
+    jobs.track(jobId, (progress) => services.use(Scans).scan(request, progress)),
   'registries.entries': ({ offset, limit, ...filter }, services) =>
     services.use(Connections).store.entries(filter, offset, limit),
   'registries.keys': (filter, services) =>

@@ -13,12 +13,8 @@ export const scenarioHandlers: Handlers<typeof scenarioCalls> = {
   'scenarios.fromConversation': ({ conversationId, name }, { use }) =>
     use(Scenarios).fromConversation(conversationId, name),
   'scenarios.remove': ({ scenarioId }, { use }) => use(Scenarios).remove(scenarioId),
-  'scenarios.run': async ({ scenarioId, jobId, ...options }, { use, context }, { jobs }) => {
-    const onProgress = (done: number, total: number) =>
-      jobId && context.emit({ type: 'job', jobId, done, total });
-    await jobs.run(jobId, (signal) =>
-      use(ScenarioRunner).run(scenarioId, { ...options, signal, onProgress }),
-    );
+  'scenarios.run': async ({ scenarioId, jobId, ...options }, { use }, { jobs }) => {
+    await jobs.track(jobId, (progress) => use(ScenarioRunner).run(scenarioId, { ...options, ...progress }));
   },
   'scenarios.latestRun': ({ scenarioId }, { use }) => {
     const { store } = use(Scenarios);

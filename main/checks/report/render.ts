@@ -12,3 +12,8 @@ const formatters: Record<ReportFormat, () => Promise<(report: Report) => string 
 export async function renderReport(report: Report, format: ReportFormat): Promise<string | object> {
   return (await formatters[format]())(report);
 }
+
+export async function reportText(report: Report, format: ReportFormat): Promise<string> {
+  const rendered = await renderReport(report, format);
+  return typeof rendered === 'string' ? rendered : `${JSON.stringify(rendered, null, 2)}\n`;
+}

@@ -1,5 +1,6 @@
 import type { LookupOptions } from '#main/agents/intake';
 import type { Overrides } from '#main/agents/targets';
+import type { Progress } from '#main/progress';
 import type { Services } from '#main/services';
 import { offeredEndpoints } from '#shared/a2a/choose-endpoint';
 import { type Endpoint, protocolLabel } from '#shared/a2a/protocol';
@@ -7,7 +8,6 @@ import type { Scenario } from '#shared/api/scenarios';
 import { Failure, fail, toProblem } from '#shared/problem';
 import type { ScenarioRun } from '#shared/scenario';
 import { substitute, type Variables } from '#shared/variables';
-import type { Progress } from '../fleet';
 import { shownAddress } from '../shown-address';
 import { Player } from './player';
 import { checkScenario, Scenarios } from './scenarios';

@@ -8,7 +8,7 @@ import { Failure, fail, failIfCancelled, toProblem } from '#shared/problem';
 import { type CallOptions, overridesOf, withCallOptions } from '../call-options';
 import { listenForPush, type ReceiverFlags, withReceiverOptions } from '../follow-options';
 import { collect } from '../options';
-import { tell } from '../output';
+import { tell, tellProgress } from '../output';
 import { printReport, type ReportOptions, withReportOptions } from '../report';
 import { readAuth, readHeaders } from '../secrets';
 import { savedAgent, targetHelp, withServices } from '../target';
@@ -115,8 +115,7 @@ async function checkAll(services: Services, targets: Target[], options: Options,
       return { target, findings: [], error: toProblem(error) };
     } finally {
       done++;
-      if (process.stderr.isTTY)
-        process.stderr.write(done < all.length ? `\r${done} of ${all.length}` : '\r\x1b[K');
+      tellProgress(done, all.length);
     }
   };
   return conformanceReport(await limit.map(all, checkOne), options.failOn ?? 'error', Date.now());

@@ -11,6 +11,7 @@ import { mostRepeats } from '#shared/scenario';
 import { readAssignments } from '#shared/variables';
 import { type CallOptions, overridesOf, withCallOptions } from '../call-options';
 import { collect, wholeNumber } from '../options';
+import { tellProgress } from '../output';
 import { printReport, type ReportOptions, withReportOptions } from '../report';
 import { readHeaders } from '../secrets';
 import { settingsOf, withWorkspace } from '../target';
@@ -67,8 +68,7 @@ function runOptionsOf(services: Services, options: Options, signal: AbortSignal)
     judgeEveryTurn: options.failOn !== undefined,
     lookup: { cardHeaders: readHeaders(options.cardHeader), settings: settingsOf(options) },
     overridesFor: (agentId) => overridesOf(services, agentId, options),
-    onProgress: (done, total) =>
-      process.stderr.isTTY && process.stderr.write(`\r\x1b[K${done} of ${total}\r`),
+    onProgress: tellProgress,
   };
 }
 

@@ -7,6 +7,7 @@ import { decodeCard } from '#shared/card/parse';
 import { fail } from '#shared/problem';
 import { isWebUrl } from '#shared/url';
 import { collect } from '../options';
+import { tellProgress } from '../output';
 import { printReport, type ReportOptions, withReportOptions } from '../report';
 import { readHeaders } from '../secrets';
 import { settingsOf, targetHelp, withServices, withTargetOptions } from '../target';
@@ -62,8 +63,7 @@ async function validateAny(services: Services, targets: Target[], options: Optio
   const step = async (listed: Target) => {
     const result = await validateOne(listed);
     done++;
-    if (process.stderr.isTTY)
-      process.stderr.write(done < all.length ? `\r${done} of ${all.length}` : '\r\x1b[K');
+    tellProgress(done, all.length);
     return result;
   };
   return Promise.all(
