@@ -1,7 +1,7 @@
 import { offeredEndpoints, switchEndpoint } from '#shared/a2a/choose-endpoint';
-import { Failure, toProblem } from '#shared/problem';
 import type { Agents } from './agents';
 import type { Intake } from './intake';
+import { arrivalOf } from './lookup';
 
 interface Running {
   url: string;
@@ -38,10 +38,9 @@ export class Demo {
 
   private async startAndSave(): Promise<string> {
     this.running ??= import('#main/mock/demo').then(({ startDemoAgent }) => startDemoAgent());
-    const { arrival, problem } = await this.intake.fromUrl(
-      `${(await this.running).url}/.well-known/agent-card.json`,
+    const arrival = arrivalOf(
+      await this.intake.fromUrl(`${(await this.running).url}/.well-known/agent-card.json`),
     );
-    if (problem || !arrival) throw new Failure(problem ?? toProblem('The demo agent has no card.'));
     const { agentId } = await this.intake.save({ ...arrival, source: { kind: 'demo' } });
 
     const { record, card } = this.agents.load(agentId);

@@ -1,39 +1,19 @@
 import { secretValues } from '#main/auth/agent-secrets';
-import type { Secret } from '#main/auth/vault';
 import type { Context } from '#main/context';
 import { type CardDocument, toDocument } from '#main/discovery/card-fetch';
 import { discover } from '#main/discovery/discover';
 import { locationOf } from '#main/discovery/locations';
 import { checkSize } from '#main/files';
 import { Redactor } from '#main/net/redactor';
-import { type CardFetch, toSummary } from '#main/workspace/agent-store';
+import { toSummary } from '#main/workspace/agent-store';
 import type { Endpoint } from '#shared/a2a/protocol';
-import type { AgentSettings, AgentSource, Attempt, Candidate, Reachability } from '#shared/api/agents';
+import type { AgentSettings, AgentSource, Attempt, Candidate } from '#shared/api/agents';
 import { limits } from '#shared/limits';
 import { Failure, fail, type Problem, toProblem } from '#shared/problem';
 import { type Agents, cardOf, checkEndpoint, findingsOf, jsonOf } from './agents';
 import { cardAccess, readAddress, typedSecrets } from './card-access';
 import { factsOf, findSaved, findUnread } from './identity';
-
-/** An agent that has been found, with all that saving it takes. */
-export interface Arrival {
-  source: AgentSource;
-  document?: CardDocument;
-  fetch?: CardFetch;
-  /** Merged into the saved ones. */
-  settings?: AgentSettings;
-  secrets?: Secret[];
-  attempts?: Attempt[];
-  /** For a source that knows better than "its card was read". */
-  reachability?: Reachability;
-}
-
-/** With both an arrival and a problem, the document is unreadable or is another agent's card. */
-export interface Lookup {
-  attempts: Attempt[];
-  arrival?: Arrival;
-  problem?: Problem;
-}
+import type { Arrival, Lookup } from './lookup';
 
 export interface LookupOptions {
   cardHeaders?: Record<string, string>;

@@ -1,6 +1,6 @@
 import { setMaxListeners } from 'node:events';
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import type { Lookup } from '#main/agents/intake';
+import { arrivalOf } from '#main/agents/lookup';
 import type { Progress } from '#main/progress';
 import type { Services } from '#main/services';
 import { type FleetQuery, FleetStore } from '#main/workspace/fleet-store';
@@ -48,7 +48,7 @@ export class Fleet {
         const { intake } = this.services;
         const lookup = await intake.fromUrl(target, { signal: progress.signal });
         if (lookup.problem) await intake.saveUnread(target, lookup.attempts, lookup.problem);
-        return this.add(lookup);
+        return intake.save(arrivalOf(lookup));
       },
     }));
     return runAll(steps, progress);
@@ -62,7 +62,7 @@ export class Fleet {
         const parsed = lookup.arrival?.document?.parsed;
         const isOtherJson = parsed?.ok && cardLikeness(parsed.json) !== 'card';
         if (isOtherJson) fail('no-card', `${name} is JSON, but does not look like an Agent Card.`);
-        return this.add(lookup);
+        return this.services.intake.save(arrivalOf(lookup));
       },
     }));
     return runAll(steps, {});
@@ -86,11 +86,6 @@ export class Fleet {
       const run = workOn(agentId, isRefreshable(source));
       return run ? { target: name, address: 'url' in source ? source.url : source.kind, run } : [];
     });
-  }
-
-  private add({ arrival, problem }: Lookup): Promise<{ changed: boolean }> {
-    if (problem || !arrival) throw new Failure(problem ?? toProblem('There is neither a card nor a cause.'));
-    return this.services.intake.save(arrival);
   }
 }
 

@@ -18,7 +18,7 @@ export function readLocal(target: string): Buffer | Promise<Buffer> {
 }
 
 export function isLocal(target: string): boolean {
-  return target === '-' || (target.trim() !== '' && isFile(target));
+  return target === '-' || isFile(target);
 }
 
 function isFolder(path: string): boolean {

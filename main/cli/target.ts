@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import type { Command } from 'commander';
-import type { Lookup } from '#main/agents/intake';
+import type { Arrival, Lookup } from '#main/agents/lookup';
 import { checkSize, readFileWithin } from '#main/files';
 import type { ServiceParts, Services } from '#main/services';
 import type { AgentSettings, Attempt } from '#shared/api/agents';
@@ -107,7 +107,7 @@ export async function readStandardInput(): Promise<Buffer> {
 
 /** `card.json` and `./cards/a` are files even when they are missing, and `host/card.json` is not. */
 export function isFile(target: string): boolean {
-  if (hasScheme(target)) return false;
+  if (target.trim() === '' || hasScheme(target)) return false;
   const [first = ''] = target.split(/[/\\]/);
   return (
     existsSync(target) || /^(\.*|~|[a-z]:|.*\.json)$/i.test(first) || (first !== target && existsSync(first))
@@ -131,7 +131,7 @@ export function savedAgent({ context }: Services, target: string): string | unde
 export async function lookUp(services: Services, target: string, options: TargetOptions): Promise<Lookup> {
   const { intake } = services;
   if (target === '-') return intake.fromBytes({ kind: 'pasted' }, await readStandardInput());
-  if (target.trim() !== '' && isFile(target)) {
+  if (isFile(target)) {
     return intake.fromBytes(
       { kind: 'file', name: resolve(target) },
       readFileWithin(target, limits.cardBytes),
@@ -152,6 +152,11 @@ export async function lookUp(services: Services, target: string, options: Target
   });
 }
 
+/** Options such as --insecure hold for this command, and must not become the agent's settings. */
+export async function saveArrival({ intake }: Services, arrival: Arrival): Promise<string> {
+  return (await intake.save({ ...arrival, settings: undefined })).agentId;
+}
+
 export interface Resolution {
   agentId?: string;
   attempts: Attempt[];
@@ -168,8 +173,7 @@ export async function resolveAgent(
   if (saved) return { agentId: saved, attempts: [] };
   const { attempts, arrival, problem } = await lookUp(services, target, options);
   if (problem || !arrival) return { attempts, problem };
-  // Options such as --insecure hold for this command, and must not become the agent's settings.
-  const { agentId } = await services.intake.save({ ...arrival, settings: undefined });
+  const agentId = await saveArrival(services, arrival);
   return { agentId, attempts };
 }
 

@@ -1,4 +1,4 @@
-import type { Lookup } from '#main/agents/intake';
+import type { Lookup } from '#main/agents/lookup';
 import type { Result } from '#main/checks/report/model';
 import { cardResult } from '#main/checks/results';
 import type { KeyAccess } from '#main/checks/signatures';
@@ -10,7 +10,7 @@ import { asArray } from '#shared/json';
 import { Failure, fail, toProblem } from '#shared/problem';
 import { applyWaivers } from '#shared/review';
 import { readHeaders } from './secrets';
-import { lookUp, savedAgent, settingsOf, type TargetOptions } from './target';
+import { lookUp, saveArrival, savedAgent, settingsOf, type TargetOptions } from './target';
 import { readLocal, type Target } from './target-set';
 
 export interface ValidationOptions extends TargetOptions {
@@ -101,8 +101,7 @@ export async function remoteValidator(services: Services, access: KeyAccess, opt
     if (!arrival?.document) fail('no-card', 'No card was found.');
     if (problem || !options.workspace) return judge(shown, arrival.document, access, arrival.fetch);
 
-    // Options such as --insecure hold for this command, and must not become the agent's settings.
-    const { agentId } = await services.intake.save({ ...arrival, settings: undefined });
+    const agentId = await saveArrival(services, arrival);
     await reviews.verify(agentId);
     const result = await saved(agentId, shown);
     return listed.local ? { ...result, source: shown } : result;

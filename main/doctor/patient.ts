@@ -1,7 +1,7 @@
 import type { Target } from '#main/a2a/client';
 import { cardOf } from '#main/agents/agents';
 import { networkOptionsOf } from '#main/agents/card-access';
-import type { Arrival } from '#main/agents/intake';
+import type { Arrival } from '#main/agents/lookup';
 import type { AgentTarget } from '#main/agents/targets';
 import { secretValues } from '#main/auth/agent-secrets';
 import type { Context } from '#main/context';

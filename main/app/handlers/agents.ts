@@ -1,4 +1,5 @@
-import type { Intake, Lookup } from '#main/agents/intake';
+import type { Intake } from '#main/agents/intake';
+import type { Lookup } from '#main/agents/lookup';
 import { Reviews } from '#main/checks/reviews';
 import type { agentCalls, Preview } from '#shared/api/agents';
 import type { Handlers } from './handlers';

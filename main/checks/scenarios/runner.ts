@@ -1,11 +1,12 @@
 import type { LookupOptions } from '#main/agents/intake';
+import { arrivalOf } from '#main/agents/lookup';
 import type { Overrides } from '#main/agents/targets';
 import type { Progress } from '#main/progress';
 import type { Services } from '#main/services';
 import { offeredEndpoints } from '#shared/a2a/choose-endpoint';
 import { type Endpoint, protocolLabel } from '#shared/a2a/protocol';
 import type { Scenario } from '#shared/api/scenarios';
-import { Failure, fail, toProblem } from '#shared/problem';
+import { fail } from '#shared/problem';
 import type { ScenarioRun } from '#shared/scenario';
 import { substitute, type Variables } from '#shared/variables';
 import { shownAddress } from '../shown-address';
@@ -99,8 +100,7 @@ export class ScenarioRunner {
    */
   private async agentAt(address: string, { lookup, signal }: RunOptions): Promise<string> {
     const { intake } = this.services;
-    const { arrival, problem } = await intake.fromUrl(address, { ...lookup, signal });
-    if (problem || !arrival) throw new Failure(problem ?? toProblem('There is neither a card nor a cause.'));
+    const arrival = arrivalOf(await intake.fromUrl(address, { ...lookup, signal }));
     return (await intake.save({ ...arrival, settings: undefined })).agentId;
   }
 

@@ -1,17 +1,18 @@
 import { Command } from 'commander';
+import { arrivalOf } from '#main/agents/lookup';
 import type { CheckOptions } from '#main/checks/conformance';
 import type { Result } from '#main/checks/report/model';
 import type { Services } from '#main/services';
 import { offeredEndpoints } from '#shared/a2a/choose-endpoint';
 
-import { Failure, fail, failIfCancelled, toProblem } from '#shared/problem';
+import { fail, failIfCancelled, toProblem } from '#shared/problem';
 import { type CallOptions, overridesOf, withCallOptions } from '../call-options';
 import { listenForPush, type ReceiverFlags, withReceiverOptions } from '../follow-options';
 import { collect } from '../options';
 import { tell, tellProgress } from '../output';
 import { printReport, type ReportOptions, withReportOptions } from '../report';
 import { readAuth, readHeaders } from '../secrets';
-import { savedAgent, targetHelp, withServices } from '../target';
+import { saveArrival, savedAgent, targetHelp, withServices } from '../target';
 import { readTargets, type Target } from '../target-set';
 import { allSaved, findListed } from '../validation';
 
@@ -55,10 +56,8 @@ async function resolve(services: Services, listed: Listed, options: Options) {
   const saved =
     listed.agentId ?? (options.workspace && !listed.remote && savedAgent(services, listed.target));
   if (saved) return { agentId: saved, cardIsFresh: false };
-  const { arrival, problem } = await findListed(services, listed, options);
-  if (problem || !arrival) throw new Failure(problem ?? { code: 'no-card', message: 'No card was found.' });
-  // Options such as --insecure hold for this command, and must not become the agent's settings.
-  const { agentId } = await services.intake.save({ ...arrival, settings: undefined });
+  const arrival = arrivalOf(await findListed(services, listed, options));
+  const agentId = await saveArrival(services, arrival);
   return { agentId, cardIsFresh: true };
 }
 

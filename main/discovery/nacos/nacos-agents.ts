@@ -1,4 +1,4 @@
-import type { Arrival } from '#main/agents/intake';
+import type { Arrival } from '#main/agents/lookup';
 import type { Services } from '#main/services';
 import type { AgentRecord } from '#main/workspace/agent-store';
 import type { Scanned, StoredEntry } from '#main/workspace/registry-store';
