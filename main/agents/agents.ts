@@ -1,6 +1,6 @@
 import { slots } from '#main/auth/agent-secrets';
 import type { Context } from '#main/context';
-import { type CardDocument, toDocument } from '#main/discovery/card-fetch';
+import { type CardDocument, toDocument } from '#main/discovery/card-document';
 import { type AgentRecord, type CardFetch, toSummary } from '#main/workspace/agent-store';
 import { ReviewStore } from '#main/workspace/review-store';
 import { chooseEndpoint } from '#shared/a2a/choose-endpoint';

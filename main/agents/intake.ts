@@ -1,6 +1,6 @@
 import { secretValues } from '#main/auth/agent-secrets';
 import type { Context } from '#main/context';
-import { type CardDocument, toDocument } from '#main/discovery/card-fetch';
+import { type CardDocument, toDocument } from '#main/discovery/card-document';
 import { discover } from '#main/discovery/discover';
 import { locationOf } from '#main/discovery/locations';
 import { checkSize } from '#main/files';

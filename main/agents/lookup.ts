@@ -1,5 +1,5 @@
 import type { Secret } from '#main/auth/vault';
-import type { CardDocument } from '#main/discovery/card-fetch';
+import type { CardDocument } from '#main/discovery/card-document';
 import type { CardFetch } from '#main/workspace/agent-store';
 import type { AgentSettings, AgentSource, Attempt, Reachability } from '#shared/api/agents';
 import { Failure, type Problem } from '#shared/problem';

@@ -1,4 +1,4 @@
-import type { CardDocument } from '#main/discovery/card-fetch';
+import type { CardDocument } from '#main/discovery/card-document';
 import { diffCards } from '#shared/card/diff';
 import type { JsonObject } from '#shared/json';
 import { fail } from '#shared/problem';

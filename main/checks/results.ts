@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import type { CardDocument } from '#main/discovery/card-fetch';
+import type { CardDocument } from '#main/discovery/card-document';
 import { readVersion } from '#shared/card/read-version';
 import { cardRules } from '#shared/card/rules/catalogue';
 import type { Finding } from '#shared/finding';

@@ -1,4 +1,4 @@
-import type { CardDocument } from '#main/discovery/card-fetch';
+import type { CardDocument } from '#main/discovery/card-document';
 import type { Net } from '#main/net/net';
 import type { NetRequest } from '#main/net/request';
 import { decodeCard } from '#shared/card/parse';

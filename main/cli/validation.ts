@@ -2,7 +2,7 @@ import type { Lookup } from '#main/agents/lookup';
 import type { Result } from '#main/checks/report/model';
 import { cardResult } from '#main/checks/results';
 import type { KeyAccess } from '#main/checks/signatures';
-import { type CardDocument, toDocument } from '#main/discovery/card-fetch';
+import { type CardDocument, toDocument } from '#main/discovery/card-document';
 import type { Services } from '#main/services';
 import type { CardFetch } from '#main/workspace/agent-store';
 import { validateParsed } from '#shared/card/validate';

@@ -5,25 +5,13 @@ import type { CardFetch } from '#main/workspace/agent-store';
 import { judgeCardFetch } from '#shared/a2a/rules/jury';
 import type { Attempt } from '#shared/api/agents';
 import type { HeaderList } from '#shared/api/traffic';
-import { decodeCard, type ParsedCard, parseCard } from '#shared/card/parse';
 import { cardLikeness } from '#shared/card/recognise';
 import type { Finding } from '#shared/finding';
 import { headerValue } from '#shared/headers';
 import { limits } from '#shared/limits';
 import type { Problem } from '#shared/problem';
+import { type CardDocument, toDocument } from './card-document';
 import { namesCard } from './locations';
-
-/** A card's exact bytes, decoded and parsed once. */
-export interface CardDocument {
-  bytes: Buffer;
-  text: string;
-  parsed: ParsedCard;
-}
-
-export function toDocument(bytes: Buffer): CardDocument {
-  const text = decodeCard(bytes);
-  return { bytes, text, parsed: parseCard(text) };
-}
 
 export interface FetchOptions extends Pick<NetRequest, 'credentials' | 'secrets' | 'network' | 'signal'> {
   agentId?: string;

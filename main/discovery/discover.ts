@@ -5,7 +5,8 @@ import { readCard } from '#shared/card/read';
 import type { Finding } from '#shared/finding';
 import { excerpt, plural } from '#shared/format';
 import type { Problem } from '#shared/problem';
-import { type CardDocument, type FetchOptions, type Probe, probe } from './card-fetch';
+import type { CardDocument } from './card-document';
+import { type FetchOptions, type Probe, probe } from './card-fetch';
 import { advertises, isOlderCardPath, namesCard, type Place, placesFor, standardCardPath } from './locations';
 
 export interface DiscoverOptions {

@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { cardOf, checkEndpoint } from '#main/agents/agents';
 import { factsOf, findSaved } from '#main/agents/identity';
 import { refuseLogin } from '#main/checks/scenarios/secret-free';
-import { toDocument } from '#main/discovery/card-fetch';
+import { toDocument } from '#main/discovery/card-document';
 import { readSettings } from '#main/discovery/nacos/settings';
 import { checkSize } from '#main/files';
 import type { Services } from '#main/services';

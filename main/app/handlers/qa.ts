@@ -2,7 +2,7 @@ import { Fleet } from '#main/checks/fleet';
 import { handoverReport } from '#main/checks/handover';
 import { reportText } from '#main/checks/report/render';
 import { Reviews } from '#main/checks/reviews';
-import { toDocument } from '#main/discovery/card-fetch';
+import { toDocument } from '#main/discovery/card-document';
 import type { qaCalls } from '#shared/api/qa';
 import type { Handlers } from './handlers';
 

@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import { cardAccess } from '#main/agents/card-access';
-import { toDocument } from '#main/discovery/card-fetch';
+import { toDocument } from '#main/discovery/card-document';
 import { cardBase, isOlderCardPath, standardCardPath } from '#main/discovery/locations';
 import { Redactor } from '#main/net/redactor';
 import { textOf } from '#shared/a2a/model';

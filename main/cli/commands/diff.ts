@@ -1,6 +1,6 @@
 import { Command } from 'commander';
 import { comparisonReport, type NamedCard } from '#main/checks/comparison';
-import { toDocument } from '#main/discovery/card-fetch';
+import { toDocument } from '#main/discovery/card-document';
 import type { Services } from '#main/services';
 import { plural } from '#shared/format';
 import { Failure, fail } from '#shared/problem';

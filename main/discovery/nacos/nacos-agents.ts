@@ -6,7 +6,7 @@ import type { Endpoint } from '#shared/a2a/protocol';
 import type { AgentSettings, Reachability } from '#shared/api/agents';
 import type { AgentInstances, Health } from '#shared/api/registries';
 import { Failure, fail, type Problem, toProblem } from '#shared/problem';
-import { toDocument } from '../card-fetch';
+import { toDocument } from '../card-document';
 import { countCalls } from './balance';
 import { Catalog } from './catalog';
 import { Connections } from './connections';
