@@ -38,3 +38,8 @@ export function checkHeaders(typed: Record<string, string>): Record<string, stri
   });
   return Object.fromEntries(entries);
 }
+
+/** From names and values in turn, as Node and undici give them. */
+export function pairHeaders(flat: string[]): HeaderList {
+  return flat.flatMap((name, index): HeaderList => (index % 2 === 0 ? [[name, flat[index + 1] ?? '']] : []));
+}

@@ -15,15 +15,16 @@ function carrierOf(scheme: SecurityScheme | undefined): Carrier {
   return scheme?.kind === 'apiKey' || scheme?.kind === 'http' ? scheme : bearer;
 }
 
+export function basicPassword(encoded: string): string {
+  const login = Buffer.from(encoded, 'base64').toString();
+  return login.replace(/^[^:]*:/, '');
+}
+
 function presented(carrier: Carrier, { headers, query }: Call): string | undefined {
   if (carrier.kind === 'http') {
     const [, scheme, value = ''] = /^(\S+) +(.*)$/.exec(headerValue(headers, 'authorization') ?? '') ?? [];
     if (scheme?.toLowerCase() !== carrier.scheme) return undefined;
-    return carrier.scheme === 'basic'
-      ? Buffer.from(value, 'base64')
-          .toString()
-          .replace(/^[^:]*:/, '')
-      : value;
+    return carrier.scheme === 'basic' ? basicPassword(value) : value;
   }
   const { location, parameter } = carrier;
   if (location === 'header') return headerValue(headers, parameter);

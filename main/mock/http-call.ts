@@ -1,5 +1,5 @@
 import express, { type Request, type Response } from 'express';
-import type { HeaderList } from '#shared/api/traffic';
+import { pairHeaders } from '#shared/headers';
 import { asObject, asString } from '#shared/json';
 import { limits } from '#shared/limits';
 import { envelopeFault } from './corrections/rpc-envelope';
@@ -35,12 +35,6 @@ async function readBody(request: Request, response: Response): Promise<Error | u
   return error instanceof Error ? error : undefined;
 }
 
-function headersOf({ rawHeaders }: Request): HeaderList {
-  return rawHeaders.flatMap(
-    (name, index): HeaderList => (index % 2 ? [] : [[name, rawHeaders[index + 1] ?? '']]),
-  );
-}
-
 /** Reads a request as far as it can be read, and refuses nothing. */
 export async function readCall(stage: Stage, request: Request, response: Response): Promise<HttpCall> {
   const bodyError = await readBody(request, response);
@@ -55,7 +49,7 @@ export async function readCall(stage: Stage, request: Request, response: Respons
     path,
     localPath,
     query,
-    headers: headersOf(request),
+    headers: pairHeaders(request.rawHeaders),
     text: () => bodies.get(request)?.toString() ?? '',
     // A query parameter may stand in for the header (§3.6.1).
     requestedVersion: request.header(versionHeader) || query.get('A2A-Version') || undefined,

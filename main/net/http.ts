@@ -2,7 +2,7 @@ import type { Transform } from 'node:stream';
 import { createBrotliDecompress, createUnzip } from 'node:zlib';
 import type { Dispatcher } from 'undici';
 import type { HeaderList } from '#shared/api/traffic';
-import { headerValue } from '#shared/headers';
+import { headerValue, pairHeaders } from '#shared/headers';
 import { Failure } from '#shared/problem';
 import { clientCertificateProblem } from './explain';
 import { framingOf } from './framing';
@@ -13,7 +13,7 @@ import type { Transport } from './request';
 
 function toHeaderList(raw: Dispatcher.DispatchController['rawHeaders']): HeaderList {
   const flat = Array.isArray(raw) ? raw.map((item) => item.toString('latin1')) : [];
-  return flat.flatMap((name, index): HeaderList => (index % 2 === 0 ? [[name, flat[index + 1] ?? '']] : []));
+  return pairHeaders(flat);
 }
 
 /** We ask for no compression, but proxies apply it anyway. */

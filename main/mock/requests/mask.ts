@@ -1,6 +1,7 @@
 import { mask, Redactor } from '#main/net/redactor';
 import type { HeaderList } from '#shared/api/traffic';
 import type { Card } from '#shared/card/model';
+import { basicPassword } from '../auth';
 import type { Call } from '../stage';
 
 const secretName = /authoriz|auth$|cookie|key$|(?<!page.?)token|secret|passw|credential|signature|session$/i;
@@ -10,11 +11,7 @@ const secretField =
 /** The whole value, and the secret within it: the token after `Bearer`, each cookie, a Basic password. */
 function secretsIn(value: string): string[] {
   const basic = /^basic +(.+)/i.exec(value)?.[1];
-  const password =
-    basic &&
-    Buffer.from(basic, 'base64')
-      .toString()
-      .replace(/^[^:]*:/, '');
+  const password = basic && basicPassword(basic);
   const cookies = value.split(';').map((cookie) => cookie.replace(/^[^=]*=/, ''));
   return [value, value.replace(/^\S+ +/, ''), ...cookies, password ?? ''];
 }
