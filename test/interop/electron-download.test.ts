@@ -1,14 +1,15 @@
 // Electron's own installer, which declares Node 22, on this Node. A mirror on loopback serves it a stub.
+
 import { createHash } from 'node:crypto';
-import { once } from 'node:events';
 import { cpSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { join } from 'node:path';
 import { createProxy } from 'proxy';
-import { afterEach, beforeAll, expect, onTestFinished, test, vi } from 'vitest';
+import { afterEach, beforeAll, expect, test, vi } from 'vitest';
 import { electronFolder, findElectron } from '#main/cli/electron';
 import { runDesktop } from '#main/cli/launch';
 import { closeServers, startServer } from '../support/agents';
+import { listenForTest } from '../support/listen';
 import { run, scratchFolder } from './installed';
 
 const folder = scratchFolder();
@@ -55,9 +56,8 @@ test('the download goes through the proxy that the environment names', async () 
   const proxy = createProxy(createServer());
   let connections = 0;
   proxy.on('connection', () => connections++);
-  await once(proxy.listen(0, '127.0.0.1'), 'listening');
-  onTestFinished(() => void proxy.close());
-  vi.stubEnv('HTTP_PROXY', `http://127.0.0.1:${proxy.address().port}`);
+  const port = await listenForTest(proxy);
+  vi.stubEnv('HTTP_PROXY', `http://127.0.0.1:${port}`);
 
   expect(await findElectron(copy, desktop)).toHaveProperty('executable');
   expect(connections).toBeGreaterThan(0);

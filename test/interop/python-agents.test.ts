@@ -1,9 +1,10 @@
 /** The fixtures themselves, by plain requests, so that a failure elsewhere can be laid at the CLI's door. */
-import { once } from 'node:events';
+
 import { createServer } from 'node:http';
 import { text } from 'node:stream/consumers';
-import { afterAll, beforeAll, describe, expect, onTestFinished, test, vi } from 'vitest';
+import { afterAll, beforeAll, describe, expect, test, vi } from 'vitest';
 import { http } from '../main/mock/wire';
+import { listenForTest } from '../support/listen';
 import { pythonAgents, startPythonAgent } from './python';
 
 describe.each(pythonAgents)('$name', (definition) => {
@@ -19,9 +20,8 @@ describe.each(pythonAgents)('$name', (definition) => {
       calls.push(await text(request));
       response.end();
     });
-    await once(receiver.listen(0, '127.0.0.1'), 'listening');
-    onTestFinished(() => receiver.close().closeAllConnections());
-    const webhook = { url: `http://127.0.0.1:${receiver.address().port}/` };
+    const port = await listenForTest(receiver);
+    const webhook = { url: `http://127.0.0.1:${port}/` };
     const call = async (method, params) => {
       const body = { jsonrpc: '2.0', id: 1, method, params };
       const { result, error } = await (await http(`${agent.url}/jsonrpc`, { version, body })).json();

@@ -1,4 +1,3 @@
-import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { createServer as createHttpsServer } from 'node:https';
 import { connect } from 'node:net';
@@ -6,17 +5,7 @@ import { createServer as createTlsServer } from 'node:tls';
 import { createProxy } from 'proxy';
 import { onTestFinished } from 'vitest';
 import { startDemoAgent } from '#main/mock/demo';
-
-async function listenForTest(server) {
-  const sockets = new Set<{ destroy(): void }>();
-  server.on('connection', (socket) => sockets.add(socket));
-  await once(server.listen(0, '127.0.0.1'), 'listening');
-  onTestFinished(() => {
-    for (const socket of sockets) socket.destroy();
-    server.close();
-  });
-  return server.address().port;
-}
+import { listenForTest } from './listen';
 
 /** A real forward proxy. It alone knows the name agent.test, which it takes to mean 127.0.0.1. */
 export async function startProxy({ login = undefined, tls = undefined } = {}) {

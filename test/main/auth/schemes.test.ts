@@ -1,10 +1,10 @@
-import { once } from 'node:events';
 import { createServer } from 'node:http2';
 import { UnsecuredJWT } from 'jose';
-import { describe, expect, it, onTestFinished } from 'vitest';
+import { describe, expect, it } from 'vitest';
 import { memoryKeychain } from '#main/auth/keychain';
 import { cardFor, events, legacyCardFor, sendJson, startAgent, startServer } from '../../support/agents';
 import { openApp } from '../../support/app';
+import { listenForTest } from '../../support/listen';
 import { base64, createPki } from '../../support/pki';
 import { authFor, schemes, securedBy, startSecuredAgent } from '../../support/secured';
 
@@ -32,9 +32,8 @@ async function startRefuser(binding) {
       .resume()
       .respond(status, { endStream: true });
   });
-  await once(server.listen(0, '127.0.0.1'), 'listening');
-  onTestFinished(() => void server.close());
-  return { url: `http://127.0.0.1:${server.address().port}`, requests };
+  const port = await listenForTest(server);
+  return { url: `http://127.0.0.1:${port}`, requests };
 }
 
 describe.each(['JSONRPC', 'HTTP+JSON', 'GRPC'])('on %s', (protocolBinding) => {

@@ -1,4 +1,3 @@
-import { once } from 'node:events';
 import { createServer } from 'node:http2';
 import { describe, expect, it, onTestFinished } from 'vitest';
 import { prefixGrpcMessage } from '#main/net/framing';
@@ -6,6 +5,7 @@ import { limits } from '#shared/limits';
 import { answerIn, cardFor, events, startAgent, startServer } from '../../support/agents';
 import { openApp } from '../../support/app';
 import { runCli } from '../../support/cli';
+import { listenForTest } from '../../support/listen';
 
 const nested = (depth) => '['.repeat(depth) + ']'.repeat(depth);
 const tooDeep = expect.stringContaining('more than 200 levels deep');
@@ -114,9 +114,8 @@ describe('JSON that nests past the limit is refused', () => {
       response.addTrailers({ 'grpc-status': '0' });
       response.end(prefixGrpcMessage(message));
     });
-    await once(server.listen(0, '127.0.0.1'), 'listening');
-    onTestFinished(() => void server.close());
-    const url = `http://127.0.0.1:${server.address().port}`;
+    const port = await listenForTest(server);
+    const url = `http://127.0.0.1:${port}`;
     const supportedInterfaces = [{ url, protocolBinding: 'GRPC', protocolVersion: '1.0' }];
     const { problem } = await ask(() => {}, { card: () => cardFor(url, { supportedInterfaces }) });
     expect(problem).toMatchObject({ code: 'limit', message: tooDeep });

@@ -1,8 +1,8 @@
-import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { json } from 'node:stream/consumers';
-import { afterAll, expect, onTestFinished, test, vi } from 'vitest';
+import { afterAll, expect, test, vi } from 'vitest';
 import { startDemoAgent } from '#main/mock/demo';
+import { listenForTest } from '../../support/listen';
 import { connect, interfaces, rpc } from './wire';
 
 const agent = await startDemoAgent();
@@ -15,9 +15,8 @@ async function startReceiver({ answers = true } = {}) {
     calls.push({ headers: request.headers, body: await json(request), socket: request.socket });
     if (answers) response.end();
   });
-  await once(server.listen(0, '127.0.0.1'), 'listening');
-  onTestFinished(() => server.close().closeAllConnections());
-  return { url: `http://127.0.0.1:${server.address().port}/hook`, calls };
+  const port = await listenForTest(server);
+  return { url: `http://127.0.0.1:${port}/hook`, calls };
 }
 
 const eventually = (check) => vi.waitFor(check, { timeout: 10_000 });
