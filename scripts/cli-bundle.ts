@@ -54,7 +54,7 @@ export function cliBundle(): Plugin {
         if (chunk.type !== 'chunk') continue;
         const { fileName } = chunk;
         // A cached script cannot import by itself, so the loader lends it a function that does.
-        const code = chunk.code.replace(/^#!.*/, '').replace(/\bimport\((?="[^"]+"\))/g, 'importModule(');
+        const code = chunk.code.replace(/\bimport\((?="[^"]+"\))/g, 'importModule(');
         this.emitFile({ type: 'asset', fileName, source: code });
         this.emitFile({ type: 'asset', fileName: cacheName(fileName), source: bytecodeOf(code, fileName) });
         for (const id of chunk.moduleIds) this.addWatchFile(id);

@@ -2,7 +2,7 @@ import type { AppEvent, Topic } from '#shared/api/index';
 
 const frameMs = 16;
 /** Every view of a topic reads itself again when it changes, and these change with each frame or agent. */
-const busyTopics: Topic[] = ['traffic', 'agents'];
+const busyTopics: Topic[] = ['traffic', 'agents', 'scan'];
 const busyTopicMs = 250;
 
 /** Passes events on in batches, at most one a frame. */

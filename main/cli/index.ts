@@ -1,4 +1,3 @@
-#!/usr/bin/env node
 import { basename } from 'node:path';
 import { Command, CommanderError } from 'commander';
 import { toProblem } from '#shared/problem';

@@ -116,8 +116,8 @@ export function createWorkspaceFile(path: string): void {
   createFile(path, (draft) => {
     const database = new Database(draft);
     try {
-      // Larger pages suit the traffic, and freed ones go back to the disk on pruning.
-      database.exec('PRAGMA page_size = 16384; PRAGMA auto_vacuum = INCREMENTAL');
+      // Each small write of a scan logs whole pages, so they stay small. Freed ones go back on pruning.
+      database.exec('PRAGMA page_size = 4096; PRAGMA auto_vacuum = INCREMENTAL');
       migrate(database);
       // Now, since two processes that both made this change on opening would lock each other out.
       database.exec('PRAGMA journal_mode = WAL');

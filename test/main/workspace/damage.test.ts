@@ -85,7 +85,7 @@ describe('a damaged workspace says so', () => {
 
   it('wherever it was scribbled on', async () => {
     const path = await filledWorkspace();
-    const pageBytes = 16_384;
+    const pageBytes = 4096;
     const scribble = fc.tuple(
       fc.nat(filled.length / pageBytes - 1),
       // A page has its header at the start, and its rows at the end.
