@@ -39,7 +39,9 @@ function menuBar(run: (id: CommandId) => void): Items {
         { role: 'toggleDevTools' },
       ],
     },
+    { label: '&Go', submenu: itemsOf('Go') },
     { label: '&Agent', submenu: itemsOf('Agent') },
+    { label: 'F&leet', submenu: itemsOf('Fleet') },
     { label: '&Chat', submenu: itemsOf('Chat') },
     { role: 'windowMenu' },
   ];

@@ -1,5 +1,6 @@
 import { Plus, Search } from 'lucide-react';
 import { useState } from 'react';
+import type { AgentSource } from '#shared/api/agents';
 import { useQuery } from '../api/query';
 import { DriftBadge, StaleBadge } from '../card/badges';
 import { CommandItem } from '../shell/commands';
@@ -10,6 +11,12 @@ import { Menu, MenuSeparator } from '../ui/menu';
 import { PagedList, usePaging } from '../ui/paged-list';
 import { sourceLabel } from './actions';
 import { ReachabilityMark } from './reachability';
+
+/** The part that tells one agent from the next comes first, since the end may be cut off. */
+function shortSource(source: AgentSource): string {
+  if (source.kind === 'nacos') return `${source.name} · Nacos ${source.namespace}`;
+  return sourceLabel(source).replace(/^https?:\/\/|\/(\.well-known\/.*)?$/g, '');
+}
 
 export function AgentList() {
   const [filter, setFilter] = useState('');
@@ -37,6 +44,7 @@ export function AgentList() {
           <CommandItem id="agent.addFile" />
           <CommandItem id="agent.addText" />
           <CommandItem id="agent.addEndpoint" />
+          <CommandItem id="fleet.importList" />
           <MenuSeparator />
           <CommandItem id="agent.addDemo" />
         </Menu>
@@ -58,9 +66,7 @@ export function AgentList() {
           <>
             <span className="min-w-0 flex-1" title={name}>
               <span className="block truncate font-medium">{name}</span>
-              <span className="block truncate text-xs text-muted">
-                {sourceLabel(source).replace(/^https?:\/\/|\/(\.well-known\/.*)?$/g, '')}
-              </span>
+              <span className="block truncate text-xs text-muted">{shortSource(source)}</span>
             </span>
             {drift ? <DriftBadge drift={drift} short /> : <StaleBadge agent={{ source, refreshedAt }} />}
             <span className="-order-1 -mt-4">

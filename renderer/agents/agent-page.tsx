@@ -7,11 +7,11 @@ import { useQuery } from '../api/query';
 import { DriftBadge, StaleBadge } from '../card/badges';
 import { CommandItem, runCommand } from '../shell/commands';
 import type { AgentTab } from '../shell/feature';
-import { showAgent, useNavigation } from '../shell/navigation';
+import { showAgent, useNavigation, useShownTabs } from '../shell/navigation';
 import { Badge } from '../ui/badge';
 import { IconButton } from '../ui/button';
 import { RemedyContext } from '../ui/inspect';
-import { Menu } from '../ui/menu';
+import { Menu, MenuSeparator } from '../ui/menu';
 import { ProblemView } from '../ui/problem';
 import { Boundary, Pending } from '../ui/states';
 import { Tabs } from '../ui/tabs';
@@ -55,9 +55,11 @@ function Header({ agent }: { agent: Agent }) {
         <BindingSwitcher agent={agent} />
         {canRefresh(agent) && <RefreshButton agentId={agent.id} />}
         <Menu align="end" trigger={<IconButton label="Agent actions" icon={Ellipsis} />}>
+          <CommandItem id="agent.diagnose" />
           <CommandItem id="agent.editCard" />
           <CommandItem id="agent.report" />
           <CommandItem id="agent.mock" />
+          <MenuSeparator />
           <CommandItem id="agent.rename" />
           <CommandItem id="agent.remove" />
         </Menu>
@@ -75,6 +77,8 @@ export function AgentPage({ agentId, tabs: allTabs }: Props) {
   const { data: agent, problem } = useQuery('agents.get', { agentId }, ['agents']);
   const tabs = allTabs.filter(({ appliesTo }) => !appliesTo || (agent && appliesTo(agent)));
   const tab = useNavigation((state) => tabs.find(({ id }) => id === state.tab)) ?? tabs[0];
+
+  useEffect(() => useShownTabs.setState({ ids: tabs.map(({ id }) => id) }));
 
   const gone = problem?.code === 'not-found';
   useEffect(() => {

@@ -11,6 +11,7 @@ export const agentCommands = {
   'agent.refresh': withAgent((agentId) =>
     report(refresh(agentId), { label: 'Diagnose', run: () => diagnose(agentSubject(agentId, false)) }),
   ),
+  'agent.diagnose': withAgent((agentId) => diagnose(agentSubject(agentId, true))),
   'agent.rename': withAgent(askToRename),
   'agent.remove': withAgent(askToRemove),
 };

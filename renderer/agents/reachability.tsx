@@ -18,7 +18,10 @@ export function ReachabilityMark({
 }) {
   const { label, shape } = looks[reachability];
   return (
-    <span title={label} className="flex shrink-0 items-center gap-1.5 text-sm text-muted">
+    <span
+      title={reachability === 'unknown' ? label : `${label} when last contacted`}
+      className="flex shrink-0 items-center gap-1.5 text-sm text-muted"
+    >
       <span className={clsx('size-1.75', shape)} />
       <span className={labelled ? undefined : 'sr-only'}>{label}</span>
     </span>

@@ -4,6 +4,7 @@ import { useQuery } from '../api/query';
 import { Button } from '../ui/button';
 import { TextField } from '../ui/field';
 import { Page, Section } from '../ui/layout';
+import { PageHeader } from '../ui/page-header';
 import { Pending } from '../ui/states';
 import { report } from '../ui/toast';
 import { CertificateForm, describeCertificate } from './certificate-form';
@@ -30,51 +31,53 @@ export function NetworkPage() {
   if (!status) return <Pending problem={problem} />;
   const roots = status.trustsSystemAuthorities ? 'the public ones and the system’s' : 'the public ones';
   return (
-    <Page label="Network">
-      <div>
-        <h1 className="text-lg font-semibold">Network</h1>
-        <p className="text-muted">For every request from this machine. A workspace cannot change these.</p>
-      </div>
-      <Section title="Proxy">
-        <ProxyForm key={JSON.stringify(status.proxy)} status={status} />
-      </Section>
-      <hr />
-      <Section title="Certificate authorities" text={`Trusted beside ${roots}.`}>
-        {status.authorities.map((authority) => (
-          <CertificateRow
-            key={authority.sha256}
-            title={describeCertificate(authority)}
-            detail={`SHA-256 ${authority.sha256}`}
-            onRemove={() => call('network.distrust', { sha256: authority.sha256 })}
-          />
-        ))}
-        <div>
-          <TrustAuthorityButton />
-        </div>
-      </Section>
-      <hr />
-      <Section
-        title="Client certificates"
-        text="For hosts that want one before they show a card. The key stays in the keychain."
-      >
-        {status.clientCertificates.map(({ origin, ...certificate }) => (
-          <CertificateRow
-            key={origin}
-            title={origin}
-            detail={describeCertificate(certificate)}
-            onRemove={() => call('network.removeClientCertificate', { origin })}
-          />
-        ))}
-        <CertificateForm onSubmit={(files) => call('network.addClientCertificate', { address, ...files })}>
-          <TextField
-            required
-            label="Host"
-            placeholder="agents.example.com:8443"
-            value={address}
-            onChange={setAddress}
-          />
-        </CertificateForm>
-      </Section>
-    </Page>
+    <>
+      <PageHeader
+        title="Network"
+        detail="For every request from this machine. A workspace cannot change these."
+      />
+      <Page label="Network">
+        <Section title="Proxy">
+          <ProxyForm key={JSON.stringify(status.proxy)} status={status} />
+        </Section>
+        <hr />
+        <Section title="Certificate authorities" text={`Trusted beside ${roots}.`}>
+          {status.authorities.map((authority) => (
+            <CertificateRow
+              key={authority.sha256}
+              title={describeCertificate(authority)}
+              detail={`SHA-256 ${authority.sha256}`}
+              onRemove={() => call('network.distrust', { sha256: authority.sha256 })}
+            />
+          ))}
+          <div>
+            <TrustAuthorityButton />
+          </div>
+        </Section>
+        <hr />
+        <Section
+          title="Client certificates"
+          text="For hosts that want one before they show a card. The key stays in the keychain."
+        >
+          {status.clientCertificates.map(({ origin, ...certificate }) => (
+            <CertificateRow
+              key={origin}
+              title={origin}
+              detail={describeCertificate(certificate)}
+              onRemove={() => call('network.removeClientCertificate', { origin })}
+            />
+          ))}
+          <CertificateForm onSubmit={(files) => call('network.addClientCertificate', { address, ...files })}>
+            <TextField
+              required
+              label="Host"
+              placeholder="agents.example.com:8443"
+              value={address}
+              onChange={setAddress}
+            />
+          </CertificateForm>
+        </Section>
+      </Page>
+    </>
   );
 }

@@ -89,5 +89,5 @@ export function ChatTab({ agent }: { agent: Agent }) {
       <TurnTraffic turnId={selectedId} />
     </aside>
   );
-  return <Split id="chat" size="56%" first={chat} second={chatTraffic && traffic} />;
+  return <Split id="chat" size="53%" first={chat} second={chatTraffic && traffic} />;
 }

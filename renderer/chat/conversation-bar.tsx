@@ -88,7 +88,7 @@ export function ConversationBar({ agentId, conversationId }: { agentId: string; 
             rowClassName="rounded-md aria-selected:bg-active"
             isSelected={({ id }) => id === conversationId}
             onSelect={({ id }) => showConversation(agentId, id)}
-            empty={<p className="m-auto text-muted">No conversation yet.</p>}
+            empty={<p className="m-auto text-muted">No conversations yet.</p>}
           >
             {({ title, updatedAt, running }) => (
               <>
@@ -113,7 +113,7 @@ export function ConversationBar({ agentId, conversationId }: { agentId: string; 
         {current && (
           <Menu align="end" trigger={<IconButton small label="More actions" icon={Ellipsis} />}>
             <MenuItem onSelect={() => createAndStart({ agentId, conversationId })}>
-              Replay this conversation
+              Replay this conversation as a mock
             </MenuItem>
             <MenuItem onSelect={() => askToRename(current)}>Rename conversation…</MenuItem>
             <MenuItem onSelect={() => askToDelete(current)}>Delete conversation…</MenuItem>

@@ -1,5 +1,5 @@
 import clsx from 'clsx';
-import { Activity, Pencil } from 'lucide-react';
+import { Activity, Pencil, RotateCw } from 'lucide-react';
 import { memo, use, useCallback, useEffect, useRef } from 'react';
 import { textOf } from '#shared/a2a/model';
 import { protocolLabel } from '#shared/a2a/protocol';
@@ -24,7 +24,7 @@ import { Capped } from '../ui/layout';
 import { ProblemView } from '../ui/problem';
 import { Elapsed } from '../ui/time';
 import { AuthRequired, SendAgainWithCredentials } from './auth-step';
-import { draftAgain } from './drafts';
+import { contentOf, draftAgain, send } from './drafts';
 import { Metadata, Parts } from './parts';
 import { useChat } from './store';
 
@@ -175,9 +175,9 @@ export const TurnView = memo(function TurnView({ turnId, selected }: { turnId: n
         {problem && (
           <ProblemView problem={problem} warning={turn.phase !== 'failed'}>
             <SendAgainWithCredentials turn={turn} />
-            {turn.phase === 'failed' && (
-              <Button small onClick={() => draftAgain(turn)}>
-                Back to the draft
+            {turn.phase === 'failed' && message.parts.length > 0 && (
+              <Button small icon={RotateCw} onClick={() => send(agentId, contentOf(turn))}>
+                Retry
               </Button>
             )}
           </ProblemView>

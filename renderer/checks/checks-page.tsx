@@ -57,7 +57,13 @@ export function ChecksPage() {
           {fleet?.outcome &&
             `Checked ${plural(fleet.outcome.checked, 'agent')}${failed ? `, and ${failed} could not be` : ''}.`}
         </span>
-        {total > 0 && <ExportMenu name="fleet-report" render={(format) => call('qa.report', { format })} />}
+        {total > 0 && (
+          <ExportMenu
+            label="Export report"
+            name="fleet-report"
+            render={(format) => call('qa.report', { format })}
+          />
+        )}
         {busy ? (
           <Button icon={Square} onClick={() => report(call('jobs.cancel', { jobId: fleet.jobId }))}>
             Stop

@@ -6,7 +6,7 @@ export const feature: Feature = {
     {
       id: 'compare',
       title: 'Compare',
-      order: 35,
+      order: 60,
       View: CompareTab,
       appliesTo: ({ card }) => card.interfaces.length > 1,
     },

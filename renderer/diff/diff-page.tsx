@@ -109,7 +109,7 @@ export function DiffPage() {
   const { before, after } = useSides();
   return (
     <>
-      <PageHeader title="Diff">
+      <PageHeader title="Card diff">
         <SideButton side="before" title="Before" />
         <IconButton
           label="Swap the cards"

@@ -1,7 +1,5 @@
 import { GitCompareArrows } from 'lucide-react';
-import { always } from '../shell/commands';
 import type { Feature } from '../shell/feature';
-import { showPage } from '../shell/navigation';
 import { DiffPage } from './diff-page';
 import { VersionsTab } from './versions-tab';
 
@@ -10,13 +8,16 @@ export const feature: Feature = {
     {
       id: 'versions',
       title: 'Versions',
-      order: 40,
+      order: 70,
       appliesTo: ({ cardId }) => cardId !== undefined,
       View: VersionsTab,
     },
   ],
   pages: [
-    { id: 'diff', View: DiffPage, section: { title: 'Diff', icon: GitCompareArrows, order: 62 } },
+    {
+      id: 'diff',
+      View: DiffPage,
+      section: { title: 'Card diff', icon: GitCompareArrows, order: 62, tool: true },
+    },
   ],
-  commands: { 'view.diff': always(() => showPage('diff')) },
 };

@@ -83,7 +83,7 @@ function DoctorDialog({ subject }: { subject: Subject }) {
   const { steps, problem } = result;
   const isWell = !running && steps?.every(({ outcome }) => outcome !== 'fail');
   return (
-    <Dialog title="Doctor" className="w-170">
+    <Dialog title="Diagnosis" className="w-170">
       <p role="status" className="flex items-center gap-2 px-4 pt-0.5 text-muted">
         {running && <Spinner />}
         {running ? 'Checking with reads only. No message is sent.' : steps && summaryOf(steps)}

@@ -99,7 +99,7 @@ export function EditorPage() {
   return (
     <div className="flex min-h-0 flex-1 flex-col" {...drop.handlers}>
       <PageHeader
-        title="Editor"
+        title="Card editor"
         detail={card.isBlank ? undefined : `${draft.name}${isEdited(draft) ? ', not saved' : ''}`}
       >
         {json && version !== '1.0' && (

@@ -54,7 +54,11 @@ export function FleetPage() {
     <>
       <PageHeader title="Fleet" detail={total ? plural(total, 'agent') : undefined}>
         {Boolean(total) && (
-          <ExportMenu name="fleet-report" render={(format) => call('qa.report', { format })} />
+          <ExportMenu
+            label="Export report"
+            name="fleet-report"
+            render={(format) => call('qa.report', { format })}
+          />
         )}
         <ImportMenu disabled={busy} />
         <Button icon={RefreshCw} disabled={disabled} onClick={() => report(refreshAll())}>
@@ -69,7 +73,7 @@ export function FleetPage() {
         <Empty
           icon={Table2}
           title="No agents yet"
-          text="Import a list of URLs or a folder of cards to see them all in one table."
+          text="Import a list of URLs, a folder of cards or a Nacos registry to see them all in one table."
         />
       ) : (
         <>

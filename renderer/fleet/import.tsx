@@ -1,6 +1,7 @@
 import { ChevronDown, FileUp } from 'lucide-react';
 import { useState } from 'react';
 import { readTextFile } from '../card/card-file';
+import { showPage } from '../shell/navigation';
 import { Button } from '../ui/button';
 import { FormDialog, openDialog } from '../ui/dialog';
 import { pickFiles } from '../ui/files';
@@ -33,6 +34,8 @@ function ListDialog() {
   );
 }
 
+export const askForList = () => openDialog(<ListDialog />);
+
 async function pickCards(options: Parameters<typeof pickFiles>[0]) {
   const files = await pickFiles(options);
   if (files.length > 0) await importCards(files);
@@ -48,9 +51,10 @@ export function ImportMenu({ disabled }: { disabled: boolean }) {
         </Button>
       }
     >
-      <MenuItem onSelect={() => openDialog(<ListDialog />)}>A list of URLs…</MenuItem>
+      <MenuItem onSelect={askForList}>A list of URLs…</MenuItem>
       <MenuItem onSelect={() => pickCards({ webkitdirectory: true })}>A folder of cards…</MenuItem>
       <MenuItem onSelect={() => pickCards({ accept: '.json', multiple: true })}>Card files…</MenuItem>
+      <MenuItem onSelect={() => showPage('registries')}>From Nacos…</MenuItem>
     </Menu>
   );
 }

@@ -20,6 +20,9 @@ useNavigation.subscribe(({ workspace, page: _, ...place }) => {
   if (workspace) localStorage.setItem(`place:${workspace}`, JSON.stringify(place));
 });
 
+/** The tabs that the agent in view has. */
+export const useShownTabs = create<{ ids: string[] }>(() => ({ ids: [] }));
+
 /** Goes back to where the user last was in this workspace. */
 export function enterWorkspace(workspace: string) {
   const saved: Partial<Place> = JSON.parse(localStorage.getItem(`place:${workspace}`) ?? '{}');

@@ -18,12 +18,18 @@ const hitKinds: { kind: SearchHit['kind']; heading: string; icon: LucideIcon }[]
   { kind: 'traffic', heading: 'Traffic', icon: Activity },
 ];
 
+/** What is done many times a day comes before what is set once. */
+const menuOrder = ['Chat', 'Agent', 'Go', 'Fleet', 'File', 'View'];
+const byUse = [...commands].sort((a, b) => menuOrder.indexOf(a.menu) - menuOrder.indexOf(b.menu));
+
 interface Entry {
   value: string;
   icon: LucideIcon;
   title: string;
   detail?: ReactNode;
   shortcut?: string;
+  /** Whose chat or traffic it is. */
+  agentId?: string;
   run(): void;
 }
 
@@ -39,10 +45,15 @@ function Snippet({ text, query }: { text: string; query: string }) {
   );
 }
 
+function AgentName({ agentId }: { agentId: string }) {
+  const name = useQuery('agents.get', { agentId }).data?.name;
+  return <span className="max-w-40 truncate text-sm text-muted">{name}</span>;
+}
+
 function useGroups(query: string, hits: SearchHit[]): { heading: string; entries: Entry[] }[] {
   const agents = useQuery('agents.list', { query, offset: 0, limit: 6 });
   const words = query.toLowerCase().split(/\s+/);
-  const matching = commands.filter(
+  const matching = byUse.filter(
     ({ id, title }) =>
       id !== 'view.palette' && canRun(id) && words.every((word) => title.toLowerCase().includes(word)),
   );
@@ -75,6 +86,7 @@ function useGroups(query: string, hits: SearchHit[]): { heading: string; entries
           value: `${kind} ${index}`,
           icon,
           title: hit.title,
+          agentId: kind === 'card' ? undefined : hit.agentId,
           detail: <Snippet text={hit.snippet} query={query} />,
           run: () => showHit(hit),
         })),
@@ -126,7 +138,7 @@ export function Palette() {
               className="p-1.5"
               heading={<div className="px-2.5 py-1 text-xs font-medium text-muted">{heading}</div>}
             >
-              {entries.map(({ value, icon: Icon, title, detail, shortcut, run }) => (
+              {entries.map(({ value, icon: Icon, title, detail, shortcut, agentId, run }) => (
                 <Command.Item
                   key={value}
                   value={value}
@@ -141,6 +153,7 @@ export function Palette() {
                     <div className="truncate">{title}</div>
                     {detail && <div className="line-clamp-2 text-sm wrap-anywhere text-muted">{detail}</div>}
                   </div>
+                  {agentId && <AgentName agentId={agentId} />}
                   {shortcut && <Shortcut keys={shortcut} />}
                 </Command.Item>
               ))}

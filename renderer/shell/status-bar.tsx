@@ -1,9 +1,10 @@
-import { KeyRound } from 'lucide-react';
+import { KeyRound, Network } from 'lucide-react';
 import { plural } from '#shared/format';
 import { useQuery } from '../api/query';
 import { NeededCredentials } from '../auth/needed';
 import { Button, Spinner } from '../ui/button';
 import { Popover } from '../ui/menu';
+import { showPage } from './navigation';
 
 function Keychain() {
   const { data: keychain } = useQuery('app.keychain', {});
@@ -37,6 +38,9 @@ export function StatusBar({ version, dropping }: { version: string; dropping: bo
   return (
     <footer className="flex h-7 shrink-0 items-center gap-3 pr-3 pl-2.5 text-sm text-muted">
       <Keychain />
+      <Button small variant="ghost" className="-ml-3 font-normal" onClick={() => showPage('network')}>
+        <Network className="size-3" /> Network
+      </Button>
       <NeededCredentials />
       {running > 0 && (
         <span className="flex items-center gap-1.5 text-accent">

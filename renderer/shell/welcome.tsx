@@ -1,4 +1,13 @@
-import { ClipboardPaste, FileJson, Globe, type LucideIcon, Play, Plug } from 'lucide-react';
+import {
+  Boxes,
+  ClipboardPaste,
+  FileJson,
+  FolderOpen,
+  Globe,
+  type LucideIcon,
+  Play,
+  Plug,
+} from 'lucide-react';
 import type { CommandId } from '#shared/commands';
 import { addDemo } from '../agents/actions';
 import { useAction } from '../api/action';
@@ -14,15 +23,22 @@ const ways: { id: CommandId; Icon: LucideIcon; title: string; text: string }[] =
   { id: 'agent.addFile', Icon: FileJson, title: 'Open a card file', text: 'Or drop one on this window' },
   { id: 'agent.addText', Icon: ClipboardPaste, title: 'Paste a card', text: 'JSON of any A2A version' },
   { id: 'agent.addEndpoint', Icon: Plug, title: 'Call an endpoint', text: 'For an agent with no card' },
+  { id: 'page.registries', Icon: Boxes, title: 'Browse Nacos', text: 'Bring in a whole registry' },
+  {
+    id: 'workspace.open',
+    Icon: FolderOpen,
+    title: 'Open a .loupe file',
+    text: 'A saved workspace, even offline',
+  },
 ];
 
 export function Welcome() {
   const demo = useAction(addDemo);
   return (
     <div className="flex flex-1 overflow-y-auto">
-      <div className="m-auto flex w-full max-w-xl flex-col items-center p-6">
-        <img src={icon} alt="" className="size-12" />
-        <h1 className="mt-5 text-xl font-semibold tracking-tight">Look closely at any A2A agent</h1>
+      <div className="m-auto flex w-full max-w-xl flex-col items-center p-6 low:py-3">
+        <img src={icon} alt="" className="mb-5 size-12 low:hidden" />
+        <h1 className="text-xl font-semibold tracking-tight">Look closely at any A2A agent</h1>
         <p className="mt-1.5 max-w-sm text-center text-muted">
           Read its card, talk to it over every binding, and see each byte on the wire. It all stays in your
           workspace.
@@ -31,7 +47,7 @@ export function Welcome() {
           variant="primary"
           icon={Play}
           busy={demo.busy}
-          className="my-6 h-8 px-3.5"
+          className="my-6 low:my-3 h-8 px-3.5"
           onClick={() => demo.run()}
         >
           Try the demo agent

@@ -1,7 +1,6 @@
 import { Search } from 'lucide-react';
 import { useEffect, useState } from 'react';
 import type { AppInfo } from '#shared/api/app';
-import { AgentList } from '../agents/agent-list';
 import { AgentPage } from '../agents/agent-page';
 import { useQuery } from '../api/query';
 import { useConnection } from '../api/socket';
@@ -10,14 +9,16 @@ import { UrlBar } from '../discovery/url-bar';
 import { Shortcut } from '../ui/badge';
 import { Button } from '../ui/button';
 import { useFileDrop } from '../ui/files';
+import { useFocusTarget } from '../ui/focus';
 import { Split } from '../ui/layout';
 import { ProblemView } from '../ui/problem';
 import { Boundary, Pending } from '../ui/states';
-import { report } from '../ui/toast';
+import { report, toast } from '../ui/toast';
 import { WorkspaceMenu } from '../workspace/workspace-menu';
 import { runCommand } from './commands';
 import { agentTabs, banners, pages } from './features';
-import { showPage, useNavigation } from './navigation';
+import { useNavigation } from './navigation';
+import { Sidebar } from './sidebar';
 import { StatusBar } from './status-bar';
 import { Welcome } from './welcome';
 
@@ -25,29 +26,6 @@ const connectionLost = {
   message: 'The connection to A2A Loupe is lost. Trying again…',
   hint: 'Everything shown is saved. If the server was restarted, open the new address that it printed.',
 };
-
-function Sidebar() {
-  const page = useNavigation((state) => state.page);
-  return (
-    <nav aria-label="Workspace" className="flex min-h-0 flex-1 flex-col gap-1 px-2">
-      <AgentList />
-      {pages.map(
-        ({ id, section }) =>
-          section && (
-            <Button
-              key={id}
-              variant="ghost"
-              icon={section.icon}
-              aria-pressed={page === id}
-              onClick={() => showPage(id)}
-            >
-              <span className="flex-1 pl-0.5 text-left">{section.title}</span>
-            </Button>
-          ),
-      )}
-    </nav>
-  );
-}
 
 /** With nothing selected the first agent is, and a workspace with no agent welcomes the user. */
 function Start() {
@@ -62,18 +40,33 @@ function Start() {
 function Content() {
   const page = useNavigation((state) => pages.find(({ id }) => id === state.page));
   const agentId = useNavigation((state) => state.agentId);
+  const content = useFocusTarget<HTMLElement>('content');
   const agentView = agentId ? <AgentPage agentId={agentId} tabs={agentTabs} /> : <Start />;
   return (
-    <main className="mr-2 flex min-h-0 flex-1 flex-col overflow-hidden rounded-lg border bg-surface">
+    <main
+      ref={content}
+      tabIndex={-1}
+      className="outline-none mr-2 flex min-h-0 flex-1 flex-col overflow-hidden rounded-lg border bg-surface"
+    >
       <Boundary key={page?.id ?? agentId}>{page ? <page.View /> : agentView}</Boundary>
     </main>
   );
 }
 
+function openDropped(file: File) {
+  if (!/\.loupe$/i.test(file.name)) return report(previewFile(file));
+  // A page is given the content of a dropped file, but not its path.
+  toast({
+    failed: true,
+    message: `${file.name} is a workspace, which cannot be opened by dropping it.`,
+    action: { label: 'Open workspace…', run: () => runCommand('workspace.open') },
+  });
+}
+
 export function Window({ info }: { info: AppInfo }) {
   const lost = useConnection() === 'lost';
   const [noticeRead, setNoticeRead] = useState(false);
-  const drop = useFileDrop(([file]) => file && report(previewFile(file)));
+  const drop = useFileDrop(([file]) => file && openDropped(file));
   return (
     <div className="flex min-h-0 flex-1 flex-col" {...drop.handlers}>
       <header className="grid h-11 shrink-0 grid-cols-[minmax(10rem,1fr)_minmax(0,44rem)_minmax(max-content,1fr)] items-center gap-3 px-2">
@@ -101,7 +94,7 @@ export function Window({ info }: { info: AppInfo }) {
           </ProblemView>
         )}
       </div>
-      <Split id="window" seamless size={232} min={168} first={<Sidebar />} second={<Content />} />
+      <Split id="window" seamless size={216} min={168} first={<Sidebar />} second={<Content />} />
       <StatusBar version={info.version} dropping={drop.over} />
     </div>
   );

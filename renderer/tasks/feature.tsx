@@ -6,7 +6,11 @@ import { TasksPage, TasksTab } from './views';
 export const feature: Feature = {
   agentTabs: [{ id: 'tasks', title: 'Tasks', order: 30, View: TasksTab }],
   pages: [
-    { id: 'tasks', View: TasksPage, section: { title: 'Unfinished tasks', icon: ListChecks, order: 40 } },
+    {
+      id: 'tasks',
+      View: TasksPage,
+      section: { title: 'Unfinished tasks', icon: ListChecks, order: 40, tool: true },
+    },
   ],
   Banner: RecoveryBanner,
 };

@@ -90,7 +90,7 @@ export function Receiver() {
       empty={
         <Empty
           icon={Webhook}
-          title="No delivery yet"
+          title="No deliveries yet"
           text="Follow a task by push. Every call that arrives shows here, refused ones too."
         />
       }

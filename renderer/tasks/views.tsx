@@ -20,7 +20,7 @@ export function TasksTab({ agent: { id, endpoint, endpointProblem } }: { agent: 
   const none = (
     <Empty
       icon={ListChecks}
-      title="No task yet"
+      title="No tasks yet"
       text="Each task that a message begins shows here, with its timeline."
     />
   );

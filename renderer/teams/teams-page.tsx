@@ -89,7 +89,7 @@ function NoTeams() {
       <div className="m-auto w-full max-w-xl p-6">
         <Empty
           icon={Workflow}
-          title="No team yet"
+          title="No teams yet"
           text="Try agents together: in a chain, side by side, or led by a model."
         >
           <Button variant="primary" onClick={() => edit('new')}>

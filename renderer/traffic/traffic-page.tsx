@@ -6,6 +6,7 @@ import { runCommand } from '../shell/commands';
 import { Button } from '../ui/button';
 import type { WireRef } from '../ui/inspect';
 import { Split } from '../ui/layout';
+import { PageHeader } from '../ui/page-header';
 import { ExchangeList } from './exchange-list';
 import { ExchangeView } from './exchange-view';
 import { FilterBar } from './filter-bar';
@@ -52,12 +53,11 @@ export function TrafficTab({ agent }: { agent: Agent }) {
 export function TrafficPage() {
   return (
     <>
-      <div className="flex h-11 shrink-0 items-center justify-between border-b pr-2 pl-4">
-        <h1 className="text-lg font-semibold">All traffic</h1>
+      <PageHeader title="All traffic">
         <Button variant="ghost" onClick={() => runCommand('workspace.prune')}>
           Prune…
         </Button>
-      </div>
+      </PageHeader>
       <Traffic />
     </>
   );

@@ -1,11 +1,11 @@
 import { useEffect, useRef } from 'react';
 import { create } from 'zustand';
 
-type Target = 'url' | 'filter' | 'message';
+type Target = 'url' | 'filter' | 'message' | 'content';
 
 const useWanted = create<{ target?: Target }>(() => ({}));
 
-/** Focuses a field now, or as soon as it shows. */
+/** Focuses an element now, or as soon as it shows. */
 export function requestFocus(target: Target) {
   useWanted.setState({ target });
 }

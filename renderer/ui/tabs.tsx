@@ -27,13 +27,16 @@ export function Tabs<Id extends string>({
     >
       <Primitive.List
         aria-label={label}
-        className={clsx('flex shrink-0 border-b', small ? 'px-1 text-sm' : 'px-2')}
+        className={clsx('@container flex shrink-0 flex-wrap border-b', small ? 'pl-2 text-sm' : 'pl-3')}
       >
         {items.map(({ id, title, count }) => (
           <Primitive.Trigger
             key={id}
             value={id}
-            className="relative flex h-8 items-center gap-1.5 rounded-md px-2 font-medium text-muted after:absolute after:inset-x-2 after:-bottom-px after:h-0.5 hover:text-fg aria-selected:text-fg aria-selected:after:bg-primary"
+            className={clsx(
+              'relative flex h-8 items-center gap-1 rounded-md px-1 font-medium text-muted after:absolute after:inset-x-1 after:-bottom-px after:h-0.5 hover:text-fg aria-selected:text-fg aria-selected:after:bg-primary',
+              small ? '@sm:mr-2' : 'mr-1 @2xl:mr-2',
+            )}
           >
             {title}
             {count !== undefined && (

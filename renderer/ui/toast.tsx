@@ -19,7 +19,7 @@ export function toast(added: Toast) {
   useToasts.setState(({ toasts }) => ({
     toasts: [...toasts.filter(({ message }) => message !== added.message).slice(-2), added],
   }));
-  setTimeout(() => dismiss(added), added.failed ? 12_000 : 3500);
+  setTimeout(() => dismiss(added), added.failed || added.action ? 12_000 : 3500);
 }
 
 /** Lets work run on, and shows its failure as a toast. */
@@ -36,7 +36,7 @@ export function Toasts() {
     <div
       role="status"
       aria-live="polite"
-      className="pointer-events-none fixed right-4 bottom-10 z-60 flex w-88 flex-col gap-2"
+      className="pointer-events-none fixed right-4 bottom-10 z-60 flex w-68 xl:w-88 flex-col gap-2"
     >
       {toasts.map((shown) => (
         <div key={shown.message} className="floating flex items-start gap-2.5 px-3 py-2.5">

@@ -1,8 +1,8 @@
-import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { cardFor, closedPort, legacyCardFor, sendJson, startServer } from '../support/agents';
 import { newSigner } from '../support/signing';
-import { expect, test } from './steps';
+import { downloaded, expect, test } from './steps';
 
 const address = 'https://agent.example.com/a2a';
 const card = (overrides = {}) => cardFor(address, overrides);
@@ -22,11 +22,6 @@ async function serve(first) {
 async function choose(page, open, files) {
   const [chooser] = await Promise.all([page.waitForEvent('filechooser'), open()]);
   await chooser.setFiles(files);
-}
-
-async function downloaded(page, start) {
-  const [download] = await Promise.all([page.waitForEvent('download'), start()]);
-  return readFileSync(await download.path(), 'utf8');
 }
 
 const openPage = (page, name) =>
@@ -86,7 +81,7 @@ test('drift from the approved version shows on the agent, in the sidebar and in 
 });
 
 test('the editor finds faults as you type, fixes, upgrades and saves', async ({ page, user }) => {
-  await openPage(page, 'Editor');
+  await openPage(page, 'Card editor');
   await user.field('Card JSON').fill('{"name": "Orders",}');
   await expect(page.getByRole('region', { name: 'Findings' })).toContainText('no trailing comma');
   await user
@@ -104,7 +99,7 @@ test('the editor finds faults as you type, fixes, upgrades and saves', async ({ 
 
 test('a saved agent is compared with a file', async ({ page, user }) => {
   await user.add((await serve(card())).url);
-  await openPage(page, 'Diff');
+  await openPage(page, 'Card diff');
   await user.button('Before:').click();
   await user.dialog.getByRole('option', { name: 'Test agent' }).click();
   await user.button('Use this card').click();

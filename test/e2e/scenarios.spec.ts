@@ -1,11 +1,5 @@
-import { readFileSync } from 'node:fs';
 import axe from 'axe-core';
-import { expect, test } from './steps';
-
-async function downloaded(page, start) {
-  const [download] = await Promise.all([page.waitForEvent('download'), start()]);
-  return readFileSync(await download.path(), 'utf8');
-}
+import { downloaded, expect, test } from './steps';
 
 test('a conversation becomes a scenario, which is edited, run on every binding and reported', async ({
   page,

@@ -1,9 +1,16 @@
+import { readFileSync } from 'node:fs';
 import type { Page } from '@playwright/test';
 import { closeServers } from '../support/agents';
 import { test as base, expect } from './support/fixtures';
 import { cli, startNode } from './support/host-process.js';
 
 export { expect };
+
+/** The text of the file that `start` saves. */
+export async function downloaded(page: Page, start) {
+  const [download] = await Promise.all([page.waitForEvent('download'), start()]);
+  return readFileSync(await download.path(), 'utf8');
+}
 
 /** What a user does in the window. Names match by substring, as they do in outside scripts. */
 function stepsOn(page: Page) {
@@ -21,6 +28,11 @@ function stepsOn(page: Page) {
     await discover(url);
     await button('Add agent').click();
     await expect(page.getByRole('tab', { name: 'Card', selected: true })).toBeVisible();
+  }
+
+  async function search(text) {
+    await page.keyboard.press('ControlOrMeta+k');
+    await page.getByRole('dialog').getByRole('combobox').fill(text);
   }
 
   return {
@@ -45,9 +57,23 @@ function stepsOn(page: Page) {
       await button(menu).first().click();
       await page.getByRole('menu').getByText(item).first().click();
     },
-    async search(text) {
-      await page.keyboard.press('ControlOrMeta+k');
-      await page.getByRole('dialog').getByRole('combobox').fill(text);
+    search,
+    /** Runs a command from the palette, by the keyboard alone. */
+    async run(title) {
+      await search(title);
+      await expect(page.getByRole('dialog').getByRole('option', { selected: true })).toContainText(title);
+      await page.keyboard.press('Enter');
+    },
+    /** From the Registries page with no connection, to a scan of the namespace `sales`. */
+    async scanNacos(nacos) {
+      await button('Connect to Nacos').click();
+      await field('Addresses').fill(nacos.origin);
+      await field('User name').fill(nacos.username);
+      await page.getByLabel('Password').fill(nacos.password);
+      await button('Test connection').click();
+      await page.getByRole('combobox', { name: 'Namespace' }).selectOption('sales');
+      await button(/^Save$/).click();
+      await button(/^Scan$/).click();
     },
   };
 }

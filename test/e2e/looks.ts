@@ -1,0 +1,24 @@
+import type { Page } from '@playwright/test';
+
+/** The page must have run `axe.source`. */
+export async function seriousFindings(page: Page) {
+  const { violations } = await page.evaluate(() => window.axe.run({ resultTypes: ['violations'] }));
+  return violations
+    .filter(({ impact }) => impact === 'serious' || impact === 'critical')
+    .flatMap(({ id, nodes }) => nodes.map(({ html, failureSummary }) => `${id}: ${html} ${failureSummary}`));
+}
+
+/** Boxes that cut their content off at the side, with no ellipsis, and that were not made to scroll that way. */
+export function overflowing(page: Page) {
+  return page.evaluate(() => {
+    const madeToScroll = '.overflow-auto, .overflow-x-auto, .cm-scroller, input, select';
+    return [...document.querySelectorAll('html, body *')]
+      .filter((box) => box.clientWidth > 1 && box.scrollWidth > box.clientWidth + 1)
+      .filter((box) => {
+        const { overflowX, textOverflow } = getComputedStyle(box);
+        const clips = overflowX !== 'visible' || box === document.documentElement;
+        return clips && textOverflow !== 'ellipsis' && !box.matches(madeToScroll);
+      })
+      .map((box) => `${box.scrollWidth} px in ${box.clientWidth}: ${box.outerHTML.slice(0, 240)}`);
+  });
+}
