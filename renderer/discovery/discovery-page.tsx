@@ -94,7 +94,12 @@ function CandidateView({ candidate, offered }: { candidate: Candidate; offered: 
               value={name}
               onChange={setName}
             />
-            <Button autoFocus={!offered} type="submit" variant={offered ? 'plain' : 'primary'} busy={adding.busy}>
+            <Button
+              autoFocus={!offered}
+              type="submit"
+              variant={offered ? 'plain' : 'primary'}
+              busy={adding.busy}
+            >
               {offered ? 'Add this one instead' : 'Add agent'}
             </Button>
           </div>
