@@ -5,6 +5,9 @@ import { cacheName, compileChunk } from '../main/cli/chunks';
 /** Not bundled: these find files of their own at run time. `open` is an ES module, so only `import()` it. */
 const external = ['@photostructure/sqlite', 'keytar', 'nacos', 'nacos-naming', 'open', 'express', 'ws'];
 
+/** grpc-js needs it only for its channelz and ORCA services, which we never offer. It would be a third of that chunk. */
+const neverLoaded = ['@grpc/proto-loader'];
+
 /** Our connections speak HTTP/1.1 and send plain bytes. undici's code for the rest is a third of its start. */
 const withoutUnusedUndici: Plugin = {
   name: 'without-unused-undici',
@@ -34,7 +37,7 @@ export function cliBundle(): Plugin {
         configFile: false,
         logLevel: 'warn',
         plugins: [withoutUnusedUndici],
-        ssr: { noExternal: true, external },
+        ssr: { noExternal: true, external: [...external, ...neverLoaded] },
         build: {
           ssr: true,
           write: false,

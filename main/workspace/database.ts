@@ -79,10 +79,10 @@ export class Database {
 
   transaction<Result>(work: () => Result): Result {
     if (this.connection.isTransaction) return work();
-    this.exec('BEGIN IMMEDIATE');
+    this.run('BEGIN IMMEDIATE');
     try {
       const result = work();
-      this.exec('COMMIT');
+      this.run('COMMIT');
       return result;
     } finally {
       if (this.connection.isTransaction) this.exec('ROLLBACK');

@@ -152,7 +152,9 @@ export class ReplyReader<Call extends JudgedCall = WatchedCall> {
       const root = result === payload.json ? '' : '/result';
       const found = outline(result, root, shapeOf(endpoint), this.yieldsEvents ? 'event' : operation.name);
       this.ask((watcher) => watcher.result?.(found));
-      for (const node of found.nodes) this.ask((watcher) => watcher.node?.(node));
+      // A list has hundreds of nodes, and most rules look at none.
+      const ofNodes = this.watchers.filter(({ watcher }) => watcher.node);
+      for (const node of found.nodes) this.ask((watcher) => watcher.node?.(node), ofNodes);
       if (event) this.ask((watcher) => watcher.event?.(event, found.nodes[0]?.pointer ?? root, chunkFaults));
     }
     if (event && 'status' in event) {
@@ -164,7 +166,7 @@ export class ReplyReader<Call extends JudgedCall = WatchedCall> {
     this.cleanChunk = isClean ? payload.json : undefined;
   }
 
-  private ask(hook: (watcher: Watcher) => Verdict): void {
-    for (const { rule, watcher } of this.watchers) this.jury.hear(rule, hook(watcher));
+  private ask(hook: (watcher: Watcher) => Verdict, watchers = this.watchers): void {
+    for (const { rule, watcher } of watchers) this.jury.hear(rule, hook(watcher));
   }
 }

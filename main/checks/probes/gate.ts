@@ -168,10 +168,14 @@ export const ifaceAnswers: Probe = {
     }
     const names = unrouted.map(({ reader }) => reader.call.operation.name);
     for (const name of names) trial.link.missing.add(name);
-    const actions = new Intl.ListFormat('en', { type: 'disjunction' }).format(
-      names.map((name) => operationTraits[name].action),
-    );
-    trial.expect(names.length === 0, `The interface has no method or path to ${actions}.`, unrouted[0] ?? {});
+    const [first] = unrouted;
+    if (first) {
+      // Only now, since loading the locale's data takes longer than the calls did.
+      const actions = new Intl.ListFormat('en', { type: 'disjunction' }).format(
+        names.map((name) => operationTraits[name].action),
+      );
+      trial.expect(false, `The interface has no method or path to ${actions}.`, first);
+    } else trial.confirm();
     const read = await trial.use(plainRead);
     const isMute = trial.endpoint.binding === 'jsonrpc' && !read.ok && read.reason !== 'TASK_NOT_FOUND';
     if (isMute && (await isLikeStrayCall(trial, read)))

@@ -142,7 +142,8 @@ export class Link {
   }
 
   madePushConfig(taskId: string, configId: string): void {
-    this.pushConfigs.push({ taskId, configId });
+    const isKnown = this.pushConfigs.some((each) => each.taskId === taskId && each.configId === configId);
+    if (!isKnown) this.pushConfigs.push({ taskId, configId });
   }
 
   /** Removes the run's push configs and cancels its unfinished tasks. Gives the ids of those that remain. */
@@ -152,8 +153,11 @@ export class Link {
     const unfinished = () => [...this.made].filter(([, { state }]) => !isTerminal(state));
     const configs = supports(this.target.endpoint, 'deletePush') ? this.pushConfigs : [];
     await Promise.all(configs.map((config) => call({ name: 'deletePush', ...config })));
+    // If the agent finishes tasks, most have ended since they were last seen, and one read shows that.
+    const looksFirst = [...this.made.values()].some(({ state }) => state === 'completed');
     await Promise.all(
       unfinished().map(async ([taskId, { maker }]) => {
+        if (looksFirst && isTerminal((await call({ name: 'get', taskId }, maker)).state)) return;
         const cancel = await call({ name: 'cancel', taskId }, maker);
         const latest = cancel.ok || !cancel.arrived ? cancel : await call({ name: 'get', taskId }, maker);
         if (latest.reason === 'TASK_NOT_FOUND') this.made.delete(taskId);
