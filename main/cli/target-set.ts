@@ -1,15 +1,22 @@
 import { readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
+import type { Command } from 'commander';
 import type { Listed } from '#main/checks/target-list';
 import { readFileWithin, withFile } from '#main/files';
 import { decodeCard } from '#shared/card/parse';
 import { limits } from '#shared/limits';
 import { fail } from '#shared/problem';
-import { isFile, readStandardInput } from './target';
+import { isFile, readStandardInput, targetHelp } from './target';
 
 export interface Target extends Listed {
   /** A file or standard input, which needs no request. */
   local?: boolean;
+}
+
+export function withTargetSet(command: Command): Command {
+  return command
+    .argument('[targets...]', `each ${targetHelp}, or a folder of cards; with none, every saved agent`)
+    .option('--targets <file>', 'more targets: one a line, CSV or JSON; - for standard input');
 }
 
 /** The bytes of a file, or of standard input for `-`. */

@@ -15,7 +15,8 @@ import {
 } from '#shared/credentials';
 import { fail } from '#shared/problem';
 import { openInBrowser } from '../browser';
-import { type CallOptions, overridesOf, resolveCallee, withCallOptions } from '../call-options';
+import { type CallOptions, withCallOptions } from '../call-options';
+import { withCallee } from '../callee';
 import { certificateFiles } from '../network-options';
 import { collect, oneOf, wholeNumber } from '../options';
 import { print, printJson, tell } from '../output';
@@ -139,11 +140,7 @@ function clear(target: string, name: string | undefined, options: TargetOptions)
 }
 
 function extendedCard(target: string, options: CallOptions): Promise<void> {
-  return withServices(options, async (services) => {
-    const resolution = await resolveCallee(services, target, options);
-    const { agentId } = resolution;
-    if (!agentId) return reportMiss(resolution, options);
-    const overrides = await overridesOf(services, agentId, options);
+  return withCallee(target, options, async (services, { agentId, overrides }) => {
     const { text, changes } = await fetchExtendedCard(services, agentId, { overrides });
     if (options.json) return printJson({ card: JSON.parse(text), changes });
     for (const { impact, message } of changes) tell(`${impact.padEnd(11)}${message}`);

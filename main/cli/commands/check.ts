@@ -12,8 +12,8 @@ import { collect } from '../options';
 import { tell, tellProgress } from '../output';
 import { printReport, type ReportOptions, withReportOptions } from '../report';
 import { readAuth, readHeaders } from '../secrets';
-import { saveArrival, savedAgent, targetHelp, withServices } from '../target';
-import { readTargets, type Target } from '../target-set';
+import { saveArrival, savedAgent, withServices } from '../target';
+import { readTargets, type Target, withTargetSet } from '../target-set';
 import { allSaved, findListed } from '../validation';
 
 interface Options extends CallOptions, ReportOptions, ReceiverFlags {
@@ -145,10 +145,10 @@ async function check(typed: string[], options: Options): Promise<void> {
   await printReport(report, options);
 }
 
-export const command = withReceiverOptions(withReportOptions(withCallOptions(new Command('check'))))
+export const command = withReceiverOptions(
+  withReportOptions(withCallOptions(withTargetSet(new Command('check')))),
+)
   .description('Judge the card, and probe each interface that it declares. By default the probes only read.')
-  .argument('[targets...]', `each ${targetHelp}, or a folder of cards; with none, every saved agent`)
-  .option('--targets <file>', 'more targets: one a line, CSV or JSON; - for standard input')
   .option('--allow-tasks', 'also run the probes that send messages, which may cost money or act for real')
   .option('--prompt <text>', "what those probes ask (default: the shortest of the skills' examples)")
   .option('--long-prompt <text>', 'a prompt that keeps the agent working, to cancel and subscribe to')

@@ -1,12 +1,14 @@
 import { Command } from 'commander';
 import type { Services } from '#main/services';
 import { Comparisons } from '#main/tasks/compare';
+import type { Callee } from '#main/tasks/tasks';
 import { protocolLabel } from '#shared/a2a/protocol';
 import { excerpt, formatDuration } from '#shared/format';
 import { fail } from '#shared/problem';
-import { type CallOptions, overridesOf, resolveCallee, withCallOptions } from '../call-options';
+import { type CallOptions, withCallOptions } from '../call-options';
+import { withCallee } from '../callee';
 import { errorJson, exitCodes, print, printJson } from '../output';
-import { reportMiss, targetHelp, withServices } from '../target';
+import { targetHelp } from '../target';
 import { resultOf } from '../turn-report';
 
 interface Options extends CallOptions {
@@ -17,23 +19,20 @@ function compare(target: string, text: string, options: Options): Promise<void> 
   if (options.binding || options.protocol || options.endpoint || options.tenant) {
     fail('invalid-input', 'compare calls every interface as the card gives it.', 'To pick one, use send.');
   }
-  const work = async (services: Services) => {
-    const resolution = await resolveCallee(services, target, options);
-    const { agentId } = resolution;
-    if (!agentId) return reportMiss(resolution, options);
-
+  const work = async (services: Services, callee: Callee) => {
     const comparisons = services.use(Comparisons);
     const stopping = new AbortController();
     process.once('SIGINT', () => stopping.abort());
-    const overrides = await overridesOf(services, agentId, options);
-    await comparisons.run({ agentId, text, stream: options.stream, overrides }, stopping.signal);
+    await comparisons.run({ ...callee, text, stream: options.stream }, stopping.signal);
 
-    const results = (comparisons.latest(agentId)?.rows ?? []).map(({ turn, totalMs = 0, differs }) => ({
-      ...resultOf(turn),
-      ms: totalMs,
-      differs,
-      error: turn.problem && errorJson(turn.problem),
-    }));
+    const results = (comparisons.latest(callee.agentId)?.rows ?? []).map(
+      ({ turn, totalMs = 0, differs }) => ({
+        ...resultOf(turn),
+        ms: totalMs,
+        differs,
+        error: turn.problem && errorJson(turn.problem),
+      }),
+    );
     if (results.some(({ differs, error }) => error || differs.length > 0)) process.exitCode = exitCodes.no;
     if (options.json) return printJson({ results });
     for (const {
@@ -55,7 +54,7 @@ function compare(target: string, text: string, options: Options): Promise<void> 
     }
   };
   // The timings come from the record.
-  return withServices(options, work, { recordsTraffic: true });
+  return withCallee(target, options, work, { recordsTraffic: true });
 }
 
 export const command = withCallOptions(new Command('compare'))

@@ -8,10 +8,11 @@ import type { JsonObject } from '#shared/json';
 import { limits } from '#shared/limits';
 import { Failure, fail, toProblem } from '#shared/problem';
 import { AnswerPrinter } from '../answer-printer';
-import { type CallOptions, overridesOf, resolveCallee, withCallOptions } from '../call-options';
+import { type CallOptions, withCallOptions } from '../call-options';
+import { withCallee } from '../callee';
 import { followMode, type ReceiverFlags, startReceiver, withReceiverOptions } from '../follow-options';
 import { collect, json, jsonObject, wholeNumber } from '../options';
-import { reportMiss, targetHelp, withServices } from '../target';
+import { targetHelp } from '../target';
 import { reportTurn } from '../turn-report';
 
 interface Options extends CallOptions, ReceiverFlags {
@@ -60,14 +61,10 @@ async function send(target: string, text: string, options: Options): Promise<voi
   const printer = options.json ? undefined : new AnswerPrinter();
   const emit = (event: AppEvent) => event.type === 'turn' && printer?.apply(event.update.patches);
 
-  await withServices(
+  await withCallee(
+    target,
     options,
-    async (services) => {
-      const resolution = await resolveCallee(services, target, options);
-      const { agentId } = resolution;
-      if (!agentId) return reportMiss(resolution, options);
-
-      const overrides = await overridesOf(services, agentId, options);
+    async (services, { agentId, overrides }) => {
       await startReceiver(services, options.follow, options);
       const tasks = options.follow && services.use((await import('#main/tasks/tasks')).Tasks);
       const ids = { taskId: options.task, contextId: options.context };

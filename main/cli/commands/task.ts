@@ -9,11 +9,12 @@ import type { AppEvent } from '#shared/api/index';
 import type { Answered } from '#shared/api/tasks';
 import { fail, toProblem } from '#shared/problem';
 import { AnswerPrinter } from '../answer-printer';
-import { type CallOptions, overridesOf, resolveCallee, withCallOptions } from '../call-options';
+import { type CallOptions, withCallOptions } from '../call-options';
+import { withCallee } from '../callee';
 import { followMode, type ReceiverFlags, startReceiver, withReceiverOptions } from '../follow-options';
 import { oneOf, wholeNumber } from '../options';
 import { errorJson, exitCodes, findingLines, print, printJson, tell } from '../output';
-import { reportMiss, targetHelp, withServices } from '../target';
+import { targetHelp, withServices } from '../target';
 import { reportTurn, resultOf } from '../turn-report';
 
 interface Options extends CallOptions, ReceiverFlags {
@@ -56,17 +57,9 @@ function withAgent(
   work: (tasks: Tasks, callee: Callee, services: Services) => Promise<void>,
   emit: (event: AppEvent) => void = () => {},
 ): Promise<void> {
-  const resolved = async (services: Services) => {
-    const resolution = await resolveCallee(services, target, options);
-    const { agentId } = resolution;
-    if (!agentId) return reportMiss(resolution, options);
-    await work(
-      services.use(Tasks),
-      { agentId, overrides: await overridesOf(services, agentId, options) },
-      services,
-    );
-  };
-  return withServices(options, resolved, { emit });
+  return withCallee(target, options, (services, callee) => work(services.use(Tasks), callee, services), {
+    emit,
+  });
 }
 
 function show({ json }: Options, { findings }: Answered<object>, result: object, lines: string[]): void {

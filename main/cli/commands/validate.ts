@@ -10,8 +10,8 @@ import { collect } from '../options';
 import { tellProgress } from '../output';
 import { printReport, type ReportOptions, withReportOptions } from '../report';
 import { readHeaders } from '../secrets';
-import { settingsOf, targetHelp, withServices, withTargetOptions } from '../target';
-import { readLocal, readTargets, type Target } from '../target-set';
+import { settingsOf, withServices, withTargetOptions } from '../target';
+import { readLocal, readTargets, type Target, withTargetSet } from '../target-set';
 import { allSaved, remoteValidator, type ValidationOptions, validateLocal } from '../validation';
 
 interface Options extends ValidationOptions, ReportOptions {
@@ -88,10 +88,8 @@ async function validate(typed: string[], options: Options): Promise<void> {
   await printReport(validationReport(results, options.failOn ?? 'error', Date.now()), options);
 }
 
-export const command = withReportOptions(withTargetOptions(new Command('validate')))
+export const command = withReportOptions(withTargetOptions(withTargetSet(new Command('validate'))))
   .description('Judge cards by the rules of their own A2A version.')
-  .argument('[targets...]', `each ${targetHelp}, or a folder of cards; with none, every saved agent`)
-  .option('--targets <file>', 'more targets: one a line, CSV or JSON; - for standard input')
   .option('--key <file or url>', 'cards must be signed with this public key or key set; repeatable', collect)
   .option('--fetch-keys', 'fetch the key set that a signature names, wherever it is')
   .option('--refresh', "fetch a saved agent's card again first")
