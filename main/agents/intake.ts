@@ -175,6 +175,12 @@ export class Intake {
     }
   }
 
+  /** An export that was written by hand may give only the address of a card. */
+  async ensureCard(agentId: string, signal?: AbortSignal): Promise<void> {
+    const { source, cardId } = this.agents.record(agentId);
+    if (source.kind === 'url' && cardId === undefined) await this.refresh(agentId, signal);
+  }
+
   private noteFailure(agentId: string, problem: Problem): void {
     if (problem.code !== 'cancelled') this.context.workspace.agents.setRefreshProblem(agentId, problem);
     this.agents.noteContact(agentId, problem);

@@ -49,6 +49,7 @@ export class Conformance {
     const { allowTasks = false, rerunOf, timeoutSeconds, signal = new AbortController().signal } = options;
     setMaxListeners(0, signal);
     const rerun = rerunOf === undefined ? undefined : this.rerun(agentId, rerunOf, allowTasks);
+    await services.intake.ensureCard(agentId, signal);
     if (!agents.load(agentId).document)
       fail(
         'no-card',

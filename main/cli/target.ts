@@ -170,7 +170,10 @@ export async function resolveAgent(
   options: TargetOptions,
 ): Promise<Resolution> {
   const saved = savedAgent(services, target);
-  if (saved) return { agentId: saved, attempts: [] };
+  if (saved) {
+    await services.intake.ensureCard(saved);
+    return { agentId: saved, attempts: [] };
+  }
   const { attempts, arrival, problem } = await lookUp(services, target, options);
   if (problem || !arrival) return { attempts, problem };
   const agentId = await saveArrival(services, arrival);

@@ -54,6 +54,7 @@ export class ScenarioRunner {
     const saved = store.get(scenarioId);
     const scenario = this.fill(saved.scenario, options);
     const agentId = scenario.address ? await this.agentAt(scenario.address, options) : saved.agentId;
+    await this.services.intake.ensureCard(agentId, signal);
     const overrides = (await options.overridesFor?.(agentId)) ?? {};
     const endpoints = await this.endpointsOf(agentId, overrides, options);
     const redactor = await workspaceRedactor(context);

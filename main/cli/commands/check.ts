@@ -55,7 +55,10 @@ function checkUsage(options: Options): void {
 async function resolve(services: Services, listed: Listed, options: Options) {
   const saved =
     listed.agentId ?? (options.workspace && !listed.remote && savedAgent(services, listed.target));
-  if (saved) return { agentId: saved, cardIsFresh: false };
+  if (saved) {
+    await services.intake.ensureCard(saved);
+    return { agentId: saved, cardIsFresh: false };
+  }
   const arrival = arrivalOf(await findListed(services, listed, options));
   const agentId = await saveArrival(services, arrival);
   return { agentId, cardIsFresh: true };

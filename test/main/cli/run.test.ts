@@ -9,7 +9,9 @@ afterEach(closeServers);
 
 async function pipeline() {
   const agent = await startAgent(({ json }, reply) =>
-    reply.stream(answerIn(json.params.message.parts[0].text)),
+    json?.params?.message
+      ? reply.stream(answerIn(json.params.message.parts[0].text))
+      : reply.response.writeHead(404).end(),
   );
   const turns = [{ text: 'Hello {{who}}', expect: [{ kind: 'contains', text: 'Hello Ada' }] }];
   const saved = {
@@ -84,4 +86,15 @@ test('run exits with 3 when the saved agent cannot be reached', async () => {
   await agent.close();
   const { code, json } = await cli('run greeting --workspace team.json --vars staging --json');
   expect([code, json.results[0].error.code]).toEqual([3, 'refused']);
+});
+
+test('an agent that an export gives only by its URL can be run, checked and called', async () => {
+  const { agent, cwd, cli } = await pipeline();
+  const scenarios = [{ name: 'Own', turns: [{ text: 'Hi', expect: [{ kind: 'contains', text: 'Hi' }] }] }];
+  const agents = [{ name: 'Bare', source: { kind: 'url', url: agent.url }, scenarios }];
+  writeFileSync(join(cwd, 'bare.json'), JSON.stringify({ format: 1, agents }));
+  expect((await cli('run --workspace bare.json')).code).toBe(0);
+  expect((await cli('send Bare Hello --workspace bare.json')).stdout).toContain('Hello');
+  const { json } = await cli('check --workspace bare.json --timeout 1 --json');
+  expect(json.results[0].checks).toContainEqual(expect.objectContaining({ rule: 'iface-answers' }));
 });
