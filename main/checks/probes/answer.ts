@@ -4,6 +4,7 @@ import type { Endpoint } from '#shared/a2a/protocol';
 import type { Reply } from '#shared/a2a/reply';
 import type { ReplyReader } from '#shared/a2a/reply-reader';
 import { excerpt } from '#shared/format';
+import { headerValue } from '#shared/headers';
 import type { Problem } from '#shared/problem';
 
 /** What came of one call. */
@@ -51,6 +52,12 @@ export class Answer {
 
   get refusesCaller(): boolean {
     return this.problem?.code === 'unauthorized';
+  }
+
+  /** The agent asks for fewer calls, which a run that makes several at once may well provoke. */
+  get isBusy(): boolean {
+    if (this.status === 429 || /RESOURCE_EXHAUSTED/.test(this.problem?.message ?? '')) return true;
+    return this.status === 503 && headerValue(this.reader.head?.headers ?? [], 'retry-after') !== undefined;
   }
 
   /** An error that blames the request, and not the server. */

@@ -158,12 +158,7 @@ export const ifaceAnswers: Probe = {
     ]);
     const unrouted: Answer[] = [];
     for (const answer of answers.concat(listed)) {
-      if (
-        answer.arrived &&
-        !answer.refusesCaller &&
-        answer.status !== 429 &&
-        (await isUnrouted(trial, answer))
-      )
+      if (answer.arrived && !answer.refusesCaller && !answer.isBusy && (await isUnrouted(trial, answer)))
         unrouted.push(answer);
     }
     const names = unrouted.map(({ reader }) => reader.call.operation.name);

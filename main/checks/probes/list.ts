@@ -20,6 +20,17 @@ async function list(trial: Trial, filter: TaskFilter): Promise<Listing> {
   return { ...readTaskPage(answer.reader.result, trial.endpoint), answer };
 }
 
+/** An agent may give fewer tasks on a page than were asked for. `pages` stops a token that never ends. */
+async function listAll(trial: Trial, filter: TaskFilter, pages: number): Promise<Listing> {
+  let page = await list(trial, filter);
+  const tasks = [...page.tasks];
+  for (let turns = 0; page.nextPageToken && turns < pages; turns++) {
+    page = await list(trial, { ...filter, pageToken: page.nextPageToken });
+    tasks.push(...page.tasks);
+  }
+  return { ...page, tasks };
+}
+
 /** Without histories, since the tasks may be other people's and the exchange is recorded. */
 const firstPage: Fixture<Listing> = {
   owner: 'list-shape',
@@ -122,20 +133,13 @@ const idsOf = (tasks: Task[]) =>
     .join();
 
 async function judgePaging(trial: Trial, contextId: string, all: Task[]): Promise<void> {
-  let page = await list(trial, { contextId, pageSize: 2 });
+  const filter = { contextId, pageSize: 2 };
+  const [page, paged] = await Promise.all([list(trial, filter), listAll(trial, filter, all.length)]);
   trial.expect(page.tasks.length <= 2, 'A page is larger than the page size.', page.answer);
   const total = `The total is ${page.totalSize ?? 0}, where ${all.length} tasks match.`;
   trial.expect(page.totalSize === all.length, total, page.answer);
-  const seen = [...page.tasks];
-  for (let turns = 0; page.nextPageToken && turns < all.length; turns++) {
-    page = await list(trial, { contextId, pageSize: 2, pageToken: page.nextPageToken });
-    seen.push(...page.tasks);
-  }
-  trial.expect(
-    idsOf(seen) === idsOf(all) && !page.nextPageToken,
-    'The pages skip or repeat tasks.',
-    page.answer,
-  );
+  const isWhole = idsOf(paged.tasks) === idsOf(all) && !paged.nextPageToken;
+  trial.expect(isWhole, 'The pages skip or repeat tasks.', paged.answer);
 }
 
 export const listFilterPaging: Probe = {
@@ -148,14 +152,14 @@ export const listFilterPaging: Probe = {
   async run(trial) {
     await trial.use(firstPage);
     const { contextId, ids } = await ownTasks(trial);
-    const all = await list(trial, { contextId });
+    const all = await listAll(trial, { contextId }, ids.length);
     const isExact = idsOf(all.tasks) === [...ids].sort().join();
     if (!trial.expect(isExact, "The context filter does not give exactly that context's tasks.", all.answer))
       return;
     judgeOrderAndArtifacts(trial, all);
 
     const filtered = async (what: string, filter: TaskFilter, matches: (task: Task) => boolean) => {
-      const { tasks, answer } = await list(trial, { contextId, ...filter });
+      const { tasks, answer } = await listAll(trial, { contextId, ...filter }, ids.length);
       trial.expect(
         idsOf(tasks) === idsOf(all.tasks.filter(matches)),
         `The ${what} filter gives the wrong tasks.`,

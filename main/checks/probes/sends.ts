@@ -208,7 +208,9 @@ export const sendBasic: Probe = {
     };
     await trial.parts(
       async () => {
-        await trial.use(firstResult);
+        const end = await trial.use(firstResult);
+        const note = `The prompt's task ended as ${end.state}. That breaks no rule, but another prompt would test more.`;
+        trial.expect(end.state !== 'failed' && end.state !== 'rejected', note, end, 'info');
         await trial.succeed('A send that waits', send(text.text, {}, waiting));
       },
       ...others.map((part) => taken(part.kind === 'file' ? `one ${part.mediaType} file` : 'data', [part])),

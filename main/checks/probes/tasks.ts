@@ -7,6 +7,7 @@ import type { Trial } from './trial';
 import {
   firstResult,
   poll,
+  purged,
   send,
   settle,
   skipIfFinished,
@@ -17,9 +18,8 @@ import {
   unknownId,
 } from './work';
 
-/** An agent may purge a finished task (§3.3.2), after which nothing more can be learnt of it. */
 function skipIfPurged(answer: Answer): Answer {
-  return answer.reason === 'TASK_NOT_FOUND' ? skip('The agent forgets a task once it has finished.') : answer;
+  return answer.reason === 'TASK_NOT_FOUND' ? skip(purged) : answer;
 }
 
 export const getTask: Probe = {

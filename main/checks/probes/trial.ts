@@ -86,7 +86,7 @@ export class Trial extends Ledger {
     const answer = await link.call(operation, request);
     if (answer.exchangeId) this.exchangeIds.add(answer.exchangeId);
     if (link.terms.signal.aborted) skip(cancelled);
-    if (!request.unjudged && answer.status !== 429)
+    if (!request.unjudged && !answer.isBusy)
       link.tally.add(outcomesOf(answer), this.probe.id, answer.exchangeId);
     return answer;
   }
@@ -109,8 +109,7 @@ export class Trial extends Ledger {
       const ms = request.ms ?? ('message' in operation ? link.terms.workMs : link.terms.readMs);
       halt(`A call to ${action} got no whole answer in ${formatDuration(ms)}.`, answer);
     }
-    if (answer.status === 429 || /RESOURCE_EXHAUSTED/.test(answer.problem?.message ?? ''))
-      skip('The agent limits the rate of calls.');
+    if (answer.isBusy) skip('The agent limits the rate of calls.');
     if (answer.refusesCaller && !request.target) skip(`These credentials may not ${action}.`);
     return answer;
   }

@@ -64,10 +64,23 @@ export function outOfPatience({ link }: Trial): never {
   );
 }
 
+/** An agent may purge a finished task (§3.3.2), after which nothing more can be learnt of it. */
+export const purged = 'The agent forgets a task once it has finished.';
+
+/** Replicas that share no store lose a task too, but only on some reads. */
+async function staysGone(trial: Trial, taskId: string): Promise<boolean> {
+  const reads = await Promise.all([1, 2, 3, 4].map(() => trial.call({ name: 'get', taskId })));
+  return reads.every(({ ok }) => !ok);
+}
+
 /** The task of a send, once the agent has nothing more to do for it. */
 export async function settle(trial: Trial, sent: Answer): Promise<Answer> {
   if (isSettled(sent.state)) return sent;
-  const answer = await poll(trial, taskIdOf(sent), isSettled, trial.link.terms.workMs);
+  const taskId = taskIdOf(sent);
+  const first = await trial.call({ name: 'get', taskId });
+  const goesOn = first.ok && !isSettled(first.state);
+  const answer = goesOn ? await poll(trial, taskId, isSettled, trial.link.terms.workMs) : first;
+  if (goesOn && answer.reason === 'TASK_NOT_FOUND' && (await staysGone(trial, taskId))) skip(purged);
   if (!answer.ok) halt(`Getting a task that was just made gave ${answer.outcome}.`, answer);
   return isSettled(answer.state) ? answer : outOfPatience(trial);
 }

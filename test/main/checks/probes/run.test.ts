@@ -94,6 +94,38 @@ describe('an answer that proves nothing is no pass', () => {
   });
 });
 
+describe('what the specification allows is no failure', () => {
+  const runOn = async (bend) => (await bent(bend)).check({ allowTasks: true });
+
+  test('pages that are shorter than was asked', async () => {
+    const run = await runOn(
+      ({ method, params, forward }) =>
+        method === 'ListTasks' && params.contextId && forward({ params: { ...params, pageSize: 1 } }),
+    );
+    expect(run.cell('list-filter-paging').outcome).toBe('pass');
+  });
+
+  test('asking for fewer calls with Retry-After', async () => {
+    let sends = 0;
+    const busy = () => new Response('Busy', { status: 503, headers: { 'Retry-After': '1' } });
+    const run = await runOn((call) => isSend(call) && ++sends > 1 && busy());
+    expect([run.failed, run.cell('send-invalid').outcome]).toEqual([[], 'skipped']);
+  });
+
+  test.for([
+    ['for good', (reads) => reads === 1, 'skipped'],
+    ['on every other read, as replicas do', (reads) => reads % 2 === 1, 'fail'],
+  ])('purging a task, unlike losing it: %s', async ([, isFound, outcome]) => {
+    const task = { id: 'own', contextId: 'c', status: { state: 'TASK_STATE_WORKING' } };
+    let [sends, reads] = [0, 0];
+    const run = await runOn(({ method, params, result, error }) => {
+      if (method === 'SendMessage' && ++sends === 1) return result({ task });
+      return method === 'GetTask' && params.id === 'own' && (isFound(++reads) ? result(task) : error(-32001));
+    });
+    expect(run.cell('get-task').outcome).toBe(outcome);
+  });
+});
+
 describe('one cause gives one failure', () => {
   const expectOnly = (run, reason) => {
     expect(run.failed).toEqual(['iface-answers']);
