@@ -68,7 +68,7 @@ function RunBar({ run }: { run: Run }) {
 }
 
 function Result({ run }: { run: Run }) {
-  const { data, problem } = useQuery('teams.result', { runId: run.id });
+  const { data, problem } = useQuery('teams.result', { runId: run.id }, ['teams']);
   if (!data) return <Pending problem={problem} />;
   const agentId = run.team.members.at(-1)?.agentId ?? '';
   return (
