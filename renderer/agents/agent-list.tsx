@@ -45,6 +45,7 @@ export function AgentList() {
           <CommandItem id="agent.addText" />
           <CommandItem id="agent.addEndpoint" />
           <CommandItem id="fleet.importList" />
+          <CommandItem id="fleet.connect" />
           <MenuSeparator />
           <CommandItem id="agent.addDemo" />
         </Menu>

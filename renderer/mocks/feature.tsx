@@ -1,12 +1,14 @@
 import { VenetianMask } from 'lucide-react';
-import { withAgent } from '../shell/commands';
+import { always, withAgent } from '../shell/commands';
 import type { Feature } from '../shell/feature';
 import { createAndStart } from './actions';
-import { MocksPage } from './mocks-page';
+import { askForNew, MocksPage } from './mocks-page';
 
 export const feature: Feature = {
   pages: [{ id: 'mocks', View: MocksPage, section: { title: 'Mocks', icon: VenetianMask, order: 35 } }],
   commands: {
+    'fleet.newMock': always(askForNew),
+
     'agent.mock': withAgent((agentId) => createAndStart({ agentId })),
   },
 };

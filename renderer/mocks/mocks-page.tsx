@@ -6,12 +6,13 @@ import { Badge } from '../ui/badge';
 import { Button, IconButton } from '../ui/button';
 import { openDialog } from '../ui/dialog';
 import { Split } from '../ui/layout';
+import { PageHeader } from '../ui/page-header';
 import { Empty, Pending } from '../ui/states';
 import { useMockPlace } from './actions';
 import { MockView } from './mock-view';
 import { NewMockDialog } from './new-mock-dialog';
 
-const askForNew = () => openDialog(<NewMockDialog />);
+export const askForNew = () => openDialog(<NewMockDialog />);
 
 function MockList({ mocks, selectedId }: { mocks: MockSummary[]; selectedId: string }) {
   return (
@@ -55,21 +56,24 @@ export function MocksPage() {
   const selected = mocks.find(({ id }) => id === chosenId) ?? mocks[0];
   if (!selected) {
     return (
-      <Empty
-        icon={VenetianMask}
-        title="No mocks yet"
-        text="A mock stands in for an agent. It serves the same card, answers as you say or as the agent once did, and shows what your client sends."
-      >
-        <Button variant="primary" onClick={askForNew}>
-          New mock
-        </Button>
-      </Empty>
+      <>
+        <PageHeader title="Mocks" />
+        <Empty
+          icon={VenetianMask}
+          title="No mocks yet"
+          text="A mock stands in for an agent. It serves the same card, answers as you say or as the agent once did, and shows what your client sends."
+        >
+          <Button variant="primary" onClick={askForNew}>
+            New mock
+          </Button>
+        </Empty>
+      </>
     );
   }
   return (
     <Split
       id="mocks"
-      size={220}
+      size={188}
       min={180}
       first={<MockList mocks={mocks} selectedId={selected.id} />}
       second={<MockView key={selected.id} mockId={selected.id} />}

@@ -93,7 +93,7 @@ export function RequestsTab({ mock: { id: mockId, status, settings } }: { mock: 
         empty={
           <Empty
             icon={Inbox}
-            title="No request yet"
+            title="No requests yet"
             text={`Point your client at ${addressOf(status)}. What it sends shows here, with what is wrong in it.`}
           />
         }

@@ -11,7 +11,7 @@ import { Checkbox, Select, TextField } from '../ui/field';
 import { InspectContext } from '../ui/inspect';
 import { ProblemView } from '../ui/problem';
 import { report } from '../ui/toast';
-import { showConnection } from './store';
+import { scan, showConnection } from './store';
 
 type TextKey = Exclude<keyof ConnectionDraft, 'id' | 'skipTlsVerification'>;
 
@@ -69,11 +69,17 @@ export function ConnectionDialog({ connection }: { connection?: Connection }) {
   const namespaces = tested?.draft.addresses === draft.addresses ? tested.result.namespaces : undefined;
   const namespace = draft.namespace?.trim() || 'public';
 
+  async function save() {
+    const { id } = await call('registries.save', { draft });
+    showConnection(id);
+    if (!connection) void scan({ registryId: id });
+  }
+
   return (
     <FormDialog
       title={connection ? 'Edit connection' : 'Connect to Nacos'}
-      action="Save"
-      onSubmit={async () => showConnection((await call('registries.save', { draft })).id)}
+      action={connection ? 'Save' : 'Save and scan'}
+      onSubmit={save}
     >
       <TextField
         autoFocus

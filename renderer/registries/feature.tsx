@@ -1,5 +1,9 @@
 import { Boxes } from 'lucide-react';
+import { always } from '../shell/commands';
 import type { Feature } from '../shell/feature';
+import { showPage } from '../shell/navigation';
+import { openDialog } from '../ui/dialog';
+import { ConnectionDialog } from './connection-dialog';
 import { InstancesTab } from './instances-tab';
 import { RegistriesPage } from './registries-page';
 
@@ -8,7 +12,7 @@ export const feature: Feature = {
     {
       id: 'instances',
       title: 'Instances',
-      order: 35,
+      order: 75,
       appliesTo: ({ source }) => source.kind === 'nacos',
       View: InstancesTab,
     },
@@ -16,4 +20,10 @@ export const feature: Feature = {
   pages: [
     { id: 'registries', View: RegistriesPage, section: { title: 'Registries', icon: Boxes, order: 20 } },
   ],
+  commands: {
+    'fleet.connect': always(() => {
+      showPage('registries');
+      openDialog(<ConnectionDialog />);
+    }),
+  },
 };

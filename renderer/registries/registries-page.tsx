@@ -106,7 +106,7 @@ export function RegistriesPage() {
       ) : (
         <Empty
           icon={Boxes}
-          title="No registry yet"
+          title="No registries yet"
           text="Browse a Nacos server, add its agents in bulk, and see where it disagrees with them."
         >
           <Button variant="primary" onClick={() => edit()}>

@@ -3,7 +3,7 @@ import type { ScanRequest } from '#shared/api/registries';
 import { plural } from '#shared/format';
 import { type Problem, toProblem } from '#shared/problem';
 import { call, newId, onEvent } from '../api/client';
-import { onWorkspaceChange } from '../shell/navigation';
+import { onWorkspaceChange, showPage } from '../shell/navigation';
 import { toast } from '../ui/toast';
 
 interface Activity {
@@ -52,9 +52,15 @@ export async function scan(request: ScanRequest) {
   }
 }
 
+const showFleet = { label: 'Review them in one table', run: () => showPage('fleet') };
+
 export async function addEntries(keys: string[]): Promise<string[]> {
   const { agentIds, problems } = await call('registries.add', { keys });
-  if (agentIds.length > 0) toast({ message: `Added ${plural(agentIds.length, 'agent')}.` });
+  if (agentIds.length > 0)
+    toast({
+      message: `Added ${plural(agentIds.length, 'agent')}.`,
+      action: agentIds.length > 1 ? showFleet : undefined,
+    });
   const [first] = problems;
   if (first)
     toast({

@@ -23,7 +23,7 @@ const ways: { id: CommandId; Icon: LucideIcon; title: string; text: string }[] =
   { id: 'agent.addFile', Icon: FileJson, title: 'Open a card file', text: 'Or drop one on this window' },
   { id: 'agent.addText', Icon: ClipboardPaste, title: 'Paste a card', text: 'JSON of any A2A version' },
   { id: 'agent.addEndpoint', Icon: Plug, title: 'Call an endpoint', text: 'For an agent with no card' },
-  { id: 'page.registries', Icon: Boxes, title: 'Browse Nacos', text: 'Bring in a whole registry' },
+  { id: 'fleet.connect', Icon: Boxes, title: 'Browse Nacos', text: 'Bring in a whole registry' },
   {
     id: 'workspace.open',
     Icon: FolderOpen,

@@ -39,7 +39,7 @@ test('onboard 50 agents from Nacos and hand over a report', async ({ page, user 
   await user.scanNacos(nacos);
   await page.getByRole('checkbox', { name: 'All 50 agents' }).click();
   await user.button(/^Add 50/).click();
-  await user.button('Fleet').click();
+  await user.button('Review them').click();
   await page.getByRole('radio', { name: 'Errors' }).click();
   await expect(page.getByRole('listbox', { name: 'Fleet' }).getByRole('option')).toHaveCount(5);
 

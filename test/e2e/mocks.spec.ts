@@ -15,7 +15,7 @@ test('a new mock gives a fixed reply, shows what a client got wrong, and takes a
   await user.button('New mock').click();
   await user.field('Name').fill('Stock');
   await user.button('Create and start').click();
-  await expect(page.getByText('No request yet')).toBeVisible();
+  await expect(page.getByText('No requests yet')).toBeVisible();
   const url = await mockUrl(page);
 
   await user.tab('Replies');
@@ -84,7 +84,7 @@ test('a conversation is replayed with its agent gone, and reopening starts nothi
 test('an agent is mocked from its menu, and a port in use is named', async ({ page, user, demo }) => {
   await user.add(demo.url);
   await user.pick('Agent actions', 'Mock this agent');
-  await expect(page.getByText('No request yet')).toBeVisible();
+  await expect(page.getByText('No requests yet')).toBeVisible();
   const card = await (await fetch(`${await mockUrl(page)}/.well-known/agent-card.json`)).json();
   expect(card.name).toBe('Demo agent');
 

@@ -28,8 +28,7 @@ async function connectAndScan(page, user, nacos) {
   await user.button('Test connection').click();
   await expect(user.dialog).toContainText('Connected to Nacos 3.1.0.');
   await page.getByRole('combobox', { name: 'Namespace' }).selectOption('sales');
-  await exactly(page, 'Save').click();
-  await exactly(page, 'Scan').click();
+  await user.button('Save and scan').click();
 }
 
 test('connect, scan, add, chat, stop an instance, and see it go', async ({ loupe, user, nacos }) => {

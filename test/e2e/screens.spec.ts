@@ -28,7 +28,7 @@ async function fillWorkspace(page, user, demo) {
   await operator.register('demo', { port: Number(new URL(demo.url).port) }, { agent_url: demo.url });
   await user.button('Order and stock').click();
   await expect(page.getByRole('main')).toContainText('Stock is reserved');
-  await user.run('Go to registries');
+  await user.run('Connect to Nacos');
   await user.scanNacos(nacos);
   await page.getByRole('checkbox', { name: 'All 2 agents' }).click();
   await user.button(/^Add 2/).click();

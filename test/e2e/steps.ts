@@ -64,16 +64,14 @@ function stepsOn(page: Page) {
       await expect(page.getByRole('dialog').getByRole('option', { selected: true })).toContainText(title);
       await page.keyboard.press('Enter');
     },
-    /** From the Registries page with no connection, to a scan of the namespace `sales`. */
+    /** Fills in the open connection dialog, which scans the namespace `sales`. */
     async scanNacos(nacos) {
-      await button('Connect to Nacos').click();
       await field('Addresses').fill(nacos.origin);
       await field('User name').fill(nacos.username);
       await page.getByLabel('Password').fill(nacos.password);
       await button('Test connection').click();
       await page.getByRole('combobox', { name: 'Namespace' }).selectOption('sales');
-      await button(/^Save$/).click();
-      await button(/^Scan$/).click();
+      await button('Save and scan').click();
     },
   };
 }
