@@ -197,6 +197,18 @@ export class Chat {
     await this.end('stopped', ({ id }) => id === turnId);
   }
 
+  /** Waits for the turn's end, and stops it if the signal comes first. */
+  async wait({ turn, finished }: Started, signal: AbortSignal | undefined): Promise<Turn> {
+    const stop = () => void this.stop(turn.id);
+    if (signal?.aborted) stop();
+    signal?.addEventListener('abort', stop);
+    try {
+      return await finished;
+    } finally {
+      signal?.removeEventListener('abort', stop);
+    }
+  }
+
   /** Stops listening to these turns, and leaves their tasks to the agents. */
   async interrupt(which: (turn: Turn) => boolean = () => true): Promise<void> {
     await this.end('interrupted', which);

@@ -38,7 +38,7 @@ export class Comparisons {
     let conversationId: number | undefined;
     for (const endpoint of endpoints) {
       if (signal.aborted) return;
-      const { turn, finished } = await chat.send({
+      const started = await chat.send({
         agentId,
         conversationId,
         // Each starts afresh, so that none remembers the one before it.
@@ -46,14 +46,10 @@ export class Comparisons {
         options: { stream },
         overrides: { ...overrides, endpoint },
       });
-      conversationId = turn.conversationId;
+      conversationId = started.turn.conversationId;
       this.store.markComparison(conversationId, excerpt(`Compare: ${text}`, 80));
       context.changed('conversations', 'tasks');
-      const stop = () => void chat.stop(turn.id);
-      if (signal.aborted) stop();
-      signal.addEventListener('abort', stop);
-      await finished;
-      signal.removeEventListener('abort', stop);
+      await chat.wait(started, signal);
     }
   }
 

@@ -152,7 +152,7 @@ export class Player {
     // In 0.1 it is the client that opens a session, and each repeat needs its own.
     const version = (endpoint ?? agents.get(agentId).endpoint)?.version;
     const fresh = version === '0.1' ? crypto.randomUUID() : '';
-    const { turn, finished } = await chat.send({
+    const started = await chat.send({
       agentId,
       conversationId: this.conversationId,
       draft: {
@@ -165,17 +165,13 @@ export class Player {
       options,
       overrides: { ...overrides, endpoint, warn: this.conversationId ? undefined : overrides.warn },
     });
+    const { turn } = started;
     if (!this.conversationId) chat.rename(turn.conversationId, excerpt(`Scenario: ${scenario.name}`, 80));
     this.conversationId = turn.conversationId;
 
     const stop = () => void chat.stop(turn.id);
     const timer = limitMs === undefined ? undefined : setTimeout(stop, limitMs + graceMs);
-    if (signal?.aborted) stop();
-    signal?.addEventListener('abort', stop);
-    const ended = await finished;
-    clearTimeout(timer);
-    signal?.removeEventListener('abort', stop);
-    return ended;
+    return chat.wait(started, signal).finally(() => clearTimeout(timer));
   }
 
   private keep(findings: Finding[], subject: string): void {
