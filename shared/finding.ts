@@ -22,3 +22,10 @@ export interface Finding {
   /** The reason someone gave for accepting it. A waived finding fails nothing. */
   waived?: string;
 }
+
+const gravity: Record<Level, number> = { error: 0, warning: 1, info: 2 };
+
+/** For sorting. */
+export function gravestFirst(a: { level: Level }, b: { level: Level }): number {
+  return gravity[a.level] - gravity[b.level];
+}

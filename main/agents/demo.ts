@@ -1,3 +1,4 @@
+import { standardCardPath } from '#main/discovery/locations';
 import { offeredEndpoints, switchEndpoint } from '#shared/a2a/choose-endpoint';
 import type { Agents } from './agents';
 import type { Intake } from './intake';
@@ -38,9 +39,7 @@ export class Demo {
 
   private async startAndSave(): Promise<string> {
     this.running ??= import('#main/mock/demo').then(({ startDemoAgent }) => startDemoAgent());
-    const arrival = arrivalOf(
-      await this.intake.fromUrl(`${(await this.running).url}/.well-known/agent-card.json`),
-    );
+    const arrival = arrivalOf(await this.intake.fromUrl((await this.running).url + standardCardPath));
     const { agentId } = await this.intake.save({ ...arrival, source: { kind: 'demo' } });
 
     const { record, card } = this.agents.load(agentId);

@@ -5,7 +5,7 @@ import type { Agent } from '#shared/api/agents';
 import type { Comparison } from '#shared/api/tasks';
 import { plural } from '#shared/format';
 import { useAction } from '../api/action';
-import { call } from '../api/client';
+import { call, newId } from '../api/client';
 import { useQuery } from '../api/query';
 import { Button } from '../ui/button';
 import { Checkbox, Input } from '../ui/field';
@@ -34,7 +34,7 @@ export function CompareTab({ agent: { id: agentId, card } }: { agent: Agent }) {
   const { data: comparison, problem } = useQuery('compare.latest', { agentId }, ['tasks', 'turns']);
 
   const compare = useAction(async () => {
-    const jobId = crypto.randomUUID();
+    const jobId = newId();
     useJobs.setState({ [agentId]: jobId });
     await call('compare.run', { agentId, text, stream, jobId }).finally(() =>
       useJobs.setState({ [agentId]: undefined }),

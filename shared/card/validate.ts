@@ -1,4 +1,4 @@
-import type { Finding, Level } from '../finding';
+import { type Finding, gravestFirst, type Level } from '../finding';
 import type { JsonObject } from '../json';
 import { locate } from './locate';
 import { type ParsedCard, parseCard, withoutBom } from './parse';
@@ -17,8 +17,6 @@ export interface CardContext {
 export function validateCard(text: string, context: CardContext = {}): Finding[] {
   return validateParsed(parseCard(text), text, context);
 }
-
-const gravity: Record<Level, number> = { error: 0, warning: 1, info: 2 };
 
 /** The same, for a caller that has the result of `parseCard(text)` already. */
 export function validateParsed(parsed: ParsedCard, text: string, context: CardContext = {}): Finding[] {
@@ -55,7 +53,7 @@ export function validateParsed(parsed: ParsedCard, text: string, context: CardCo
       spec,
       fix: fault.fix,
     }))
-    .sort((a, b) => gravity[a.level] - gravity[b.level] || a.line - b.line || a.column - b.column);
+    .sort((a, b) => gravestFirst(a, b) || a.line - b.line || a.column - b.column);
 }
 
 export function findFaults(

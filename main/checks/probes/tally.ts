@@ -2,7 +2,7 @@ import { replyRules } from '#shared/a2a/rules/index';
 import type { RuleOutcome } from '#shared/a2a/rules/jury';
 import type { ReplyRule } from '#shared/a2a/rules/rule';
 import type { Cell } from '#shared/conformance';
-import type { Finding } from '#shared/finding';
+import { type Finding, gravestFirst } from '#shared/finding';
 import { decided } from './ledger';
 
 const findingsPerCell = 5;
@@ -40,10 +40,8 @@ export class Tally {
   cell(rule: ReplyRule, column: string): Cell | undefined {
     const entry = this.entries.get(rule.id);
     if (!entry) return undefined;
-    const gravestFirst = ['error', 'warning', 'info'].flatMap((level) =>
-      entry.findings.filter((finding) => finding.level === level),
-    );
-    const cell = decided(rule, column, gravestFirst.slice(0, findingsPerCell));
+    const sorted = entry.findings.toSorted(gravestFirst);
+    const cell = decided(rule, column, sorted.slice(0, findingsPerCell));
     if (cell.outcome === 'fail') return { ...cell, shownBy: [...entry.shownBy] };
     return { ...cell, exchangeIds: [...cell.exchangeIds, ...entry.passed] };
   }

@@ -1,3 +1,4 @@
+import { gravestFirst } from '#shared/finding';
 import { groupBy } from '#shared/group';
 import type { Exhibits } from './html-exhibits';
 import { row } from './html-parts';
@@ -6,14 +7,10 @@ import { checkFails, proofOf, type Report, type Result } from './model';
 
 type Found = Result['findings'][number];
 
-const levels = ['error', 'warning', 'info'];
-
 /** Gravest first, with one row for a fault however many interfaces have it. */
 function faultsOf(findings: Found[]): Found[] {
-  const gravestFirst = findings.toSorted((a, b) => levels.indexOf(a.level) - levels.indexOf(b.level));
-  const alike = groupBy(gravestFirst, ({ rule, pointer, message }) =>
-    JSON.stringify([rule, pointer, message]),
-  );
+  const sorted = findings.toSorted(gravestFirst);
+  const alike = groupBy(sorted, ({ rule, pointer, message }) => JSON.stringify([rule, pointer, message]));
   return [...alike.values()].flatMap((all) => {
     const subject = all.flatMap((each) => each.subject ?? []).join(', ');
     return all[0] ? { ...all[0], subject } : [];
