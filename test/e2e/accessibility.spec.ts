@@ -1,4 +1,3 @@
-import axe from 'axe-core';
 import { seriousFindings } from './looks';
 import { expect, test } from './steps';
 
@@ -11,7 +10,6 @@ for (const colorScheme of ['light', 'dark'] as const) {
   }) => {
     test.slow();
     await page.emulateMedia({ colorScheme });
-    await page.evaluate(axe.source);
     const check = async (view, shown) => {
       await expect(shown).toBeVisible();
       expect.soft(await seriousFindings(page), view).toEqual([]);

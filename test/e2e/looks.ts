@@ -1,7 +1,8 @@
 import type { Page } from '@playwright/test';
+import axe from 'axe-core';
 
-/** The page must have run `axe.source`. */
 export async function seriousFindings(page: Page) {
+  if (!(await page.evaluate(() => 'axe' in window))) await page.evaluate(axe.source);
   const { violations } = await page.evaluate(() => window.axe.run({ resultTypes: ['violations'] }));
   return violations
     .filter(({ impact }) => impact === 'serious' || impact === 'critical')

@@ -1,4 +1,4 @@
-import axe from 'axe-core';
+import { seriousFindings } from './looks';
 import { downloaded, expect, test } from './steps';
 
 test('a conversation becomes a scenario, which is edited, run on every binding and reported', async ({
@@ -7,7 +7,6 @@ test('a conversation becomes a scenario, which is edited, run on every binding a
   demo,
 }) => {
   test.slow();
-  await page.evaluate(axe.source);
   await user.chatWith(demo.url);
   await user.say('Book a table');
   await expect(user.lastTurn).toContainText('input-required');
@@ -46,8 +45,7 @@ test('a conversation becomes a scenario, which is edited, run on every binding a
   await expect(results).toContainText('0 of 3 passed');
   await expect(results).toBeInViewport({ ratio: 1 });
   await expect(results).toContainText('The text is "Booked a table for four."');
-  const { violations } = await page.evaluate(() => window.axe.run({ resultTypes: ['violations'] }));
-  expect(violations.filter(({ impact }) => impact === 'serious' || impact === 'critical')).toEqual([]);
+  expect(await seriousFindings(page)).toEqual([]);
   await user.button('Show the exchange').click();
   await expect(user.dialog).toContainText('SendStreamingMessage');
   await page.keyboard.press('Escape');

@@ -1,4 +1,3 @@
-import axe from 'axe-core';
 import { commands } from '../../shared/commands';
 import { startFakeNacos } from '../support/nacos/fake.js';
 import { operate } from '../support/nacos/operator.js';
@@ -68,7 +67,6 @@ test('every tab and page is reached by keyboard, fits the window and passes axe'
 }) => {
   test.slow();
   const nacos = await fillWorkspace(page, user, demo);
-  await page.evaluate(axe.source);
   const main = page.getByRole('main');
 
   for (const { id, title } of screens) {

@@ -1,6 +1,6 @@
-import axe from 'axe-core';
 import { answerIn, events } from '../support/agents';
 import { asking, endless, startMember, startModel, toolCall } from '../support/teams';
+import { seriousFindings } from './looks';
 import { expect, test } from './steps';
 
 const viewOf = (page) => ({
@@ -28,17 +28,9 @@ async function build(page, user, mode, members) {
 }
 
 async function expectAccessible(page, name) {
-  await page.evaluate(axe.source);
   for (const colorScheme of ['light', 'dark']) {
     await page.emulateMedia({ colorScheme });
-    const { violations } = await page.evaluate(() => window.axe.run({ resultTypes: ['violations'] }));
-    const serious = violations.filter(({ impact }) => impact === 'serious' || impact === 'critical');
-    expect
-      .soft(
-        serious.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`)),
-        `${name}, ${colorScheme}`,
-      )
-      .toEqual([]);
+    expect.soft(await seriousFindings(page), `${name}, ${colorScheme}`).toEqual([]);
   }
 }
 

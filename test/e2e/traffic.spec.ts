@@ -1,7 +1,7 @@
 import { readFile } from 'node:fs/promises';
-import axe from 'axe-core';
 import { answerIn, events, startAgent } from '../support/agents';
 import { createPki } from '../support/pki';
+import { seriousFindings } from './looks';
 import { expect, test } from './steps';
 
 test.use({ permissions: ['clipboard-read', 'clipboard-write'] });
@@ -10,9 +10,7 @@ const clipboard = (page) => page.evaluate(() => navigator.clipboard.readText());
 const rows = (page, name) => page.getByRole('listbox', { name, exact: true }).getByRole('option');
 
 async function expectAccessible(page) {
-  await page.evaluate(axe.source);
-  const { violations } = await page.evaluate(() => window.axe.run({ resultTypes: ['violations'] }));
-  expect(violations.filter(({ impact }) => impact === 'serious' || impact === 'critical')).toEqual([]);
+  expect(await seriousFindings(page)).toEqual([]);
 }
 
 /** Its second chunk comes after a pause, with a part that is two things at once. */
