@@ -57,7 +57,7 @@ function summaryOf(steps: Step[]): string {
   const cause = steps.find(({ outcome }) => outcome === 'fail');
   return cause
     ? `The cause is at the step “${stepTitles[cause.name]}”.`
-    : 'Nothing is wrong now that reads can show.';
+    : 'No fault was found. These steps only read, and send no message.';
 }
 
 function DoctorDialog({ subject }: { subject: Subject }) {

@@ -102,6 +102,8 @@ test('a closing remark shows after the answer, and a closing copy of the answer 
   await user.chatWith(agent.url);
   await user.say('End Done');
   await expect(user.lastTurn).toContainText('End DoneFortyDonecompleted');
+  // The agent has one task id, and a second use of it in one conversation is a finding.
+  await user.button('New conversation').click();
   await user.say('End Forty');
   await expect(user.lastTurn).toContainText('End FortyFortycompleted');
 });
