@@ -1,7 +1,8 @@
 import type { ServiceParts, Services } from '#main/services';
 import type { Callee } from '#main/tasks/tasks';
 import { type CallOptions, overridesOf, resolveCallee } from './call-options';
-import { reportMiss, withServices } from './target';
+import { withServices } from './services';
+import { reportMiss } from './target';
 
 /** For a command that calls one agent. When the target gives none, that is reported and `work` is not run. */
 export function withCallee(

@@ -21,14 +21,8 @@ import { certificateFiles } from '../network-options';
 import { collect, oneOf, wholeNumber } from '../options';
 import { print, printJson, tell } from '../output';
 import { readAuth, readHeaders, readSecret } from '../secrets';
-import {
-  reportMiss,
-  resolveAgent,
-  type TargetOptions,
-  targetHelp,
-  withServices,
-  withTargetOptions,
-} from '../target';
+import { withServices } from '../services';
+import { reportMiss, resolveAgent, type TargetOptions, targetHelp, withTargetOptions } from '../target';
 
 interface LoginOptions extends TargetOptions, Partial<OAuthClient> {
   clientId: string;

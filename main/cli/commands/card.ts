@@ -6,6 +6,7 @@ import type { Card } from '#shared/card/model';
 import { excerpt } from '#shared/format';
 import { fail } from '#shared/problem';
 import { findingLines, print, printJson } from '../output';
+import { withServices } from '../services';
 import {
   attemptsJson,
   reportMiss,
@@ -13,7 +14,6 @@ import {
   type TargetOptions,
   targetHelp,
   tellAttempts,
-  withServices,
   withTargetOptions,
 } from '../target';
 

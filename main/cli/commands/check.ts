@@ -4,7 +4,6 @@ import type { CheckOptions } from '#main/checks/conformance';
 import type { Result } from '#main/checks/report/model';
 import type { Services } from '#main/services';
 import { offeredEndpoints } from '#shared/a2a/choose-endpoint';
-
 import { fail, failIfCancelled, toProblem } from '#shared/problem';
 import { type CallOptions, overridesOf, withCallOptions } from '../call-options';
 import { listenForPush, type ReceiverFlags, withReceiverOptions } from '../follow-options';
@@ -12,7 +11,8 @@ import { collect } from '../options';
 import { tell, tellProgress } from '../output';
 import { printReport, type ReportOptions, withReportOptions } from '../report';
 import { readAuth, readHeaders } from '../secrets';
-import { saveArrival, savedAgent, withServices } from '../target';
+import { withServices } from '../services';
+import { saveArrival, savedAgent } from '../target';
 import { readTargets, type Target, withTargetSet } from '../target-set';
 import { allSaved, findListed } from '../validation';
 

@@ -5,14 +5,8 @@ import type { Services } from '#main/services';
 import { plural } from '#shared/format';
 import { Failure, fail } from '#shared/problem';
 import { printReport, type ReportOptions, withFormatOption } from '../report';
-import {
-  lookUp,
-  savedAgent,
-  type TargetOptions,
-  targetHelp,
-  withServices,
-  withTargetOptions,
-} from '../target';
+import { withServices } from '../services';
+import { lookUp, savedAgent, type TargetOptions, targetHelp, withTargetOptions } from '../target';
 import { isLocal, readLocal } from '../target-set';
 
 /** The card that `NAME`, `NAME@approved`, `NAME@previous` or `NAME@3` means, if that agent is saved. */

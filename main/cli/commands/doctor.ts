@@ -4,7 +4,8 @@ import { type Diagnosis, type Step, stepTitles } from '#shared/diagnosis';
 import { type CallOptions, overridesOf, resolveCallee, withCallOptions } from '../call-options';
 import { exitCodeOf, hintOf, print, printJson, quotedUrl } from '../output';
 import { readHeaders } from '../secrets';
-import { settingsOf, targetHelp, withServices } from '../target';
+import { withServices } from '../services';
+import { settingsOf, targetHelp } from '../target';
 
 function fixOf(step: Step): string | undefined {
   // Where no card was found, an endpoint takes the place of the target.

@@ -5,7 +5,7 @@ import { exportWorkspace } from '#main/portable/export';
 import { isExportFile } from '#main/workspace/file';
 import { fail } from '#shared/problem';
 import { printJson } from '../output';
-import { withWorkspace } from '../target';
+import { withWorkspace } from '../services';
 
 async function exportTo(path: string | undefined, options: { workspace?: string }): Promise<void> {
   const text = await withWorkspace(options, exportWorkspace);

@@ -5,7 +5,7 @@ import { isExportFile } from '#main/workspace/file';
 import { fail } from '#shared/problem';
 import { describeAdded } from '#shared/scenario';
 import { print, printJson, tell } from '../output';
-import { withServices } from '../target';
+import { withServices } from '../services';
 
 interface Options {
   workspace: string;

@@ -10,7 +10,8 @@ import type { MockOptions } from '../mock-definition';
 import { faultHelp, withFault } from '../mock-faults';
 import { collect, oneOf, port } from '../options';
 import { findingLines, print, tell } from '../output';
-import { targetHelp, withServices, withTargetOptions } from '../target';
+import { withServices } from '../services';
+import { targetHelp, withTargetOptions } from '../target';
 
 function showRequest(request: MockRequest, { json, quiet }: MockOptions): void {
   const { status, verb, path, method, version, refusal, findings } = request;

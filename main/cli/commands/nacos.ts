@@ -10,7 +10,7 @@ import { fail, type Problem } from '#shared/problem';
 import { type ConnectionOptions, connectionFor, draftOf } from '../nacos-connection';
 import { collect } from '../options';
 import { errorJson, findingLines, print, printJson, reportFailure, tell } from '../output';
-import { withServices } from '../target';
+import { withServices } from '../services';
 
 interface ScanOptions extends ConnectionOptions {
   service?: string[];

@@ -2,7 +2,8 @@ import { Command } from 'commander';
 import { handoverReport } from '#main/checks/handover';
 import { fail } from '#shared/problem';
 import { printReport, type ReportOptions, withReportOptions } from '../report';
-import { savedAgent, type TargetOptions, withWorkspace } from '../target';
+import { withWorkspace } from '../services';
+import { savedAgent, type TargetOptions } from '../target';
 
 function report(names: string[], options: TargetOptions & ReportOptions): Promise<void> {
   return withWorkspace(options, async (services) => {

@@ -14,7 +14,8 @@ import { collect, wholeNumber } from '../options';
 import { tellProgress } from '../output';
 import { printReport, type ReportOptions, withReportOptions } from '../report';
 import { readHeaders } from '../secrets';
-import { settingsOf, withWorkspace } from '../target';
+import { withWorkspace } from '../services';
+import { settingsOf } from '../target';
 
 interface Options extends CallOptions, ReportOptions {
   vars?: string;

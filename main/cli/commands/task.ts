@@ -14,7 +14,8 @@ import { withCallee } from '../callee';
 import { followMode, type ReceiverFlags, startReceiver, withReceiverOptions } from '../follow-options';
 import { oneOf, wholeNumber } from '../options';
 import { errorJson, exitCodes, findingLines, print, printJson, tell } from '../output';
-import { targetHelp, withServices } from '../target';
+import { withServices } from '../services';
+import { targetHelp } from '../target';
 import { reportTurn, resultOf } from '../turn-report';
 
 interface Options extends CallOptions, ReceiverFlags {

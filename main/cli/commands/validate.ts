@@ -10,7 +10,8 @@ import { collect } from '../options';
 import { tellProgress } from '../output';
 import { printReport, type ReportOptions, withReportOptions } from '../report';
 import { readHeaders } from '../secrets';
-import { settingsOf, withServices, withTargetOptions } from '../target';
+import { withServices } from '../services';
+import { settingsOf, withTargetOptions } from '../target';
 import { readLocal, readTargets, type Target, withTargetSet } from '../target-set';
 import { allSaved, remoteValidator, type ValidationOptions, validateLocal } from '../validation';
 
