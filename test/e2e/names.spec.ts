@@ -1,7 +1,7 @@
 import { answerIn, cardFor, events, startAgent } from '../support/agents';
 import { expect, test } from './steps';
 
-/** Outside scripts find these by substring, so none may ever match a second control. */
+/** Automation finds these by substring, so none may ever match a second control. */
 const names = [
   ['textbox', 'Agent URL'],
   ['textbox', 'Message'],

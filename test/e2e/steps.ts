@@ -12,7 +12,7 @@ export async function downloaded(page: Page, start) {
   return readFileSync(await download.path(), 'utf8');
 }
 
-/** What a user does in the window. Names match by substring, as they do in outside scripts. */
+/** What a user does in the window. Names match by substring, as they do for anyone who automates it. */
 function stepsOn(page: Page) {
   const button = (name) => page.getByRole('button', { name });
   const field = (name) => page.getByRole('textbox', { name });

@@ -3,8 +3,8 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { bindings } from '#shared/a2a/protocol';
-import { http } from '../main/mock/wire';
 import { runCli } from '../support/cli';
+import { http } from '../support/mock-wire';
 import { pythonAgents, startPythonAgent } from './python';
 
 const folder = await mkdtemp(join(tmpdir(), 'loupe-interop-'));

@@ -3,8 +3,8 @@
 import { createServer } from 'node:http';
 import { text } from 'node:stream/consumers';
 import { afterAll, beforeAll, describe, expect, test, vi } from 'vitest';
-import { http } from '../main/mock/wire';
 import { listenForTest } from '../support/listen';
+import { http } from '../support/mock-wire';
 import { pythonAgents, startPythonAgent } from './python';
 
 describe.each(pythonAgents)('$name', (definition) => {

@@ -1,8 +1,8 @@
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { bindings } from '#shared/a2a/protocol';
-import { http } from '../main/mock/wire';
 import { startServer } from '../support/agents';
 import { runCli } from '../support/cli';
+import { http } from '../support/mock-wire';
 import { pythonAgents, startPythonAgent } from './python';
 
 describe.each(pythonAgents)('$name', (definition) => {

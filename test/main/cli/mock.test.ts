@@ -6,9 +6,9 @@ import { plainCard } from '#main/mock/card';
 import { answerIn, legacyCardFor, startAgent } from '../../support/agents';
 import { tempDir } from '../../support/app';
 import { runCli, startCli } from '../../support/cli';
+import { closeWithTest, hello, rpc, startMock } from '../../support/mocks';
 import { startFakeNacos } from '../../support/nacos/fake.js';
 import { connectTo } from '../../support/nacos/steps';
-import { closeWithTest, hello, rpc, startMock } from '../mock/support';
 
 async function mock(args, options = {}) {
   const { child, output, result } = startCli(['mock', ...args], options);

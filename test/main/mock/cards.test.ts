@@ -3,7 +3,7 @@ import { MockCard, plainCard } from '#main/mock/card';
 import { readCard } from '#shared/card/read';
 import { validateCard } from '#shared/card/validate';
 import { cardFor, legacyCardFor } from '../../support/agents';
-import { call, current, hello, post, rpc, startMock } from './support';
+import { call, current, hello, post, rpc, startMock } from '../../support/mocks';
 
 const far = 'https://agent.example';
 const at = (path, protocolBinding, protocolVersion, more = {}) => ({

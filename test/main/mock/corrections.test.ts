@@ -4,7 +4,7 @@ import { A2AService } from '@a2a-js/sdk/server/grpc';
 import { afterAll, afterEach, describe, expect, test, vi } from 'vitest';
 import { startDemoAgent } from '#main/mock/demo';
 import { limits } from '#shared/limits';
-import { collect, connect, grpc, http, interfaces, rpc } from './wire';
+import { collect, connect, grpc, http, interfaces, rpc } from '../../support/mock-wire';
 
 const agent = await startDemoAgent();
 const rpcUrl = `${agent.url}/a2a/jsonrpc`;

@@ -1,7 +1,7 @@
 import { afterAll, describe, expect, test } from 'vitest';
 import { startDemoAgent } from '#main/mock/demo';
 import { guide } from '#main/mock/demo-agent/guide';
-import { collect, connect, interfaces, textOf } from './wire';
+import { collect, connect, interfaces, textOf } from '../../support/mock-wire';
 
 const agent = await startDemoAgent();
 afterAll(() => agent.close());

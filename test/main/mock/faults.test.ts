@@ -1,5 +1,5 @@
 import { expect, test, vi } from 'vitest';
-import { call, current, hello, post, rpc, startMock } from './support';
+import { call, current, hello, post, rpc, startMock } from '../../support/mocks';
 
 /** Asks on each interface with these faults on, and then checks that the mock is well again with them off. */
 async function turnsWith(faults) {

@@ -1,10 +1,10 @@
 import { expect, test } from 'vitest';
 import { runCli, startCli } from '../../support/cli';
+import { call, closeWithTest, post, startMock } from '../../support/mocks';
 import { startFakeNacos } from '../../support/nacos/fake.js';
 import { eventually } from '../../support/nacos/mock-contract';
 import { gatewayMetadata, startGateway } from '../../support/nacos/services';
 import { connectTo } from '../../support/nacos/steps';
-import { call, closeWithTest, post, startMock } from './support';
 
 const source = { gateway: true };
 

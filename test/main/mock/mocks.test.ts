@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { plainCard } from '#main/mock/card';
 import { serveAgent } from '#main/mock/server';
 import { openApp } from '../../support/app';
-import { closeWithTest, startMock } from './support';
+import { closeWithTest, startMock } from '../../support/mocks';
 
 test('a fixed reply holds text, data and files, with the input put in once', async () => {
   const reply = {

@@ -1,11 +1,11 @@
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { plainCard } from '#main/mock/card';
 import { legacyCardFor } from '../../support/agents';
+import { closeWithTest, startMock } from '../../support/mocks';
 import { fakeVersions, startFakeNacos } from '../../support/nacos/fake.js';
 import { eventually, mockContract } from '../../support/nacos/mock-contract';
 import { startReplica } from '../../support/nacos/services';
 import { connectTo } from '../../support/nacos/steps';
-import { closeWithTest, startMock } from './support';
 
 describe.each(fakeVersions)('in a fake Nacos %s', (version) => {
   let nacos;

@@ -8,8 +8,8 @@ import { offeredEndpoints } from '#shared/a2a/choose-endpoint';
 import { decodeCard, parseCard } from '#shared/card/parse';
 import { readCard } from '#shared/card/read';
 import { validateCard } from '#shared/card/validate';
+import { closeWithTest, current } from '../../support/mocks';
 import { hasPublishedCards, publishedCards } from '../../support/published-cards';
-import { closeWithTest, current } from './support';
 
 const cards = publishedCards().flatMap(({ file, bytes }) => {
   const parsed = parseCard(decodeCard(bytes));

@@ -8,7 +8,7 @@ import { expect, test, vi } from 'vitest';
 import { startDemoAgent } from '#main/mock/demo';
 import { answerIn, cardFor, events, startAgent } from '../../support/agents';
 import { openApp } from '../../support/app';
-import { closeWithTest, startMock } from './support';
+import { closeWithTest, startMock } from '../../support/mocks';
 
 /** Talks to an agent in one conversation, and starts a replay of that. */
 async function replayOf(url, texts, { options = {}, before = async (_app) => {}, ...settings } = {}) {

@@ -1,6 +1,6 @@
 import { expect, test, vi } from 'vitest';
 import { plainCard } from '#main/mock/card';
-import { call, current, hello, post, startMock } from './support';
+import { call, current, hello, post, startMock } from '../../support/mocks';
 
 const send = (message, more = {}) => call('SendMessage', { message: { ...hello, ...message }, ...more });
 const rpcPath = '/a2a/jsonrpc';

@@ -3,7 +3,7 @@ import { get } from 'node:http';
 import { afterAll, expect, test, vi } from 'vitest';
 import { startDemoAgent } from '#main/mock/demo';
 import { validateCard } from '#shared/card/validate';
-import { connect, http, interfaces } from './wire';
+import { connect, http, interfaces } from '../../support/mock-wire';
 
 const agent = await startDemoAgent();
 const cardUrl = `${agent.url}/.well-known/agent-card.json`;

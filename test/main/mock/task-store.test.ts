@@ -2,7 +2,7 @@ import { Task } from '@a2a-js/sdk';
 import { afterAll, describe, expect, test } from 'vitest';
 import { startDemoAgent } from '#main/mock/demo';
 import { RecentTasks } from '#main/mock/task-store';
-import { http, rpc } from './wire';
+import { http, rpc } from '../../support/mock-wire';
 
 describe('a full store', () => {
   async function forgottenAfter(capacity, ids, text = '') {

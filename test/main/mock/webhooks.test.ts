@@ -3,7 +3,7 @@ import { json } from 'node:stream/consumers';
 import { afterAll, expect, test, vi } from 'vitest';
 import { startDemoAgent } from '#main/mock/demo';
 import { listenForTest } from '../../support/listen';
-import { connect, interfaces, rpc } from './wire';
+import { connect, interfaces, rpc } from '../../support/mock-wire';
 
 const agent = await startDemoAgent();
 const client = connect(agent.url, interfaces[0]);

@@ -1,8 +1,8 @@
 /** What a mock must do in any Nacos. It runs on the fake for each version, and on the real server. */
 import { describe, expect, test, vi } from 'vitest';
 import { plainCard } from '#main/mock/card';
-import { startMock } from '../../main/mock/support';
 import { startCli } from '../cli';
+import { startMock } from '../mocks';
 import { connectTo } from './steps';
 
 export const eventually = (check) => vi.waitFor(check, { timeout: 20_000, interval: 200 });

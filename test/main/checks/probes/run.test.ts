@@ -11,7 +11,7 @@ import {
   startServer,
 } from '../../../support/agents';
 import { openApp } from '../../../support/app';
-import { startMock } from '../../mock/support';
+import { startMock } from '../../../support/mocks';
 import { bent, checkAt, isSend, saveKey, secured, unauthorized } from './setup';
 
 const never = () => new Promise(() => {});

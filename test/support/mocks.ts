@@ -1,5 +1,5 @@
 import { onTestFinished } from 'vitest';
-import { openApp } from '../../support/app';
+import { openApp } from './app';
 
 /** A running mock in a real app, saved as an agent. */
 export async function startMock({ card = undefined, app = openApp(), source = {}, ...changes } = {}) {
