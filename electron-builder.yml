@@ -7,11 +7,11 @@ publish: null
 files:
   - out/**
   # The addons' C++ sources and headers, and the copy that keytar makes of this machine's binary.
-  - '!**/node_modules/{keytar,@photostructure/sqlite}/{src,build}{,/**}'
-  - '!**/node_modules/node-addon-api{,/**}'
+  - "!**/node_modules/{keytar,@photostructure/sqlite}/{src,build}{,/**}"
+  - "!**/node_modules/node-addon-api{,/**}"
 # Both addons are prebuilt against Node-API, which Electron shares with Node.
 npmRebuild: false
-asarUnpack: ['**/*.node']
+asarUnpack: ["**/*.node"]
 
 electronFuses:
   # Other programs must not be able to run their code as this app, which the keychain trusts.
@@ -35,14 +35,14 @@ fileAssociations:
 mac:
   target: { target: dmg, arch: [arm64, x64] }
   category: public.app-category.developer-tools
-  minimumSystemVersion: '13.0'
+  minimumSystemVersion: "13.0"
   extendInfo:
     NSLocalNetworkUsageDescription: A2A Loupe calls the agents and registries that you add.
-  files: ['out/**', '!**/prebuilds/!(darwin-${arch})/**']
+  files: ["out/**", "!**/prebuilds/!(darwin-${arch})/**"]
 
 win:
   target: nsis
-  files: ['out/**', '!**/prebuilds/!(win32-${arch})/**']
+  files: ["out/**", "!**/prebuilds/!(win32-${arch})/**"]
 nsis:
   oneClick: false
   # electron-builder supports file associations only in an install for all users.
@@ -56,7 +56,7 @@ linux:
   syncDesktopName: true
   category: Development
   maintainer: A2A Loupe
-  files: ['out/**', '!**/prebuilds/!(linux-${arch})/**', '!**/*.musl.node']
+  files: ["out/**", "!**/prebuilds/!(linux-${arch})/**", "!**/*.musl.node"]
 extraMetadata:
   # A .deb must name a homepage. This one is reserved and never resolves; CI gives the repository's.
   homepage: https://a2a-loupe.invalid

@@ -3,7 +3,7 @@ name: Desktop app
 on:
   push:
     branches: [main]
-    tags: ['v*']
+    tags: ["v*"]
   pull_request:
   workflow_dispatch:
 
@@ -40,7 +40,7 @@ jobs:
       - uses: actions/setup-node@v5
         with:
           # The oldest version that the project supports.
-          node-version: '20.19'
+          node-version: "20.19"
           cache: npm
 
       - name: Install and build
