@@ -43,3 +43,11 @@ export function checkHeaders(typed: Record<string, string>): Record<string, stri
 export function pairHeaders(flat: string[]): HeaderList {
   return flat.flatMap((name, index): HeaderList => (index % 2 === 0 ? [[name, flat[index + 1] ?? '']] : []));
 }
+
+const secretName =
+  /authoriz|auth(?!or)|cookie|key(?!word)|(?<!page.?)token|secret|passw|credential|signature|session$|(^|[_-])(code|sig|pass|pwd)$/i;
+
+/** Whether a header or a query parameter of this name is likely to hold a secret, though nobody said so. */
+export function looksSecret(name: string): boolean {
+  return secretName.test(name);
+}

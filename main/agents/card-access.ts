@@ -7,10 +7,8 @@ import { readTypedUrl } from '#main/discovery/locations';
 import type { NetworkOptions } from '#main/net/request';
 import type { AgentSettings } from '#shared/api/agents';
 import { isCardSlot, slots } from '#shared/credentials';
-import { checkHeaders, mergeHeaders } from '#shared/headers';
+import { checkHeaders, looksSecret, mergeHeaders } from '#shared/headers';
 import type { LoadedAgent } from './agents';
-
-const keyParameter = /(^|[_-])(code|sig|pass|pwd)$|key|token|secret|password|signature|credential|auth/i;
 
 /** An address as typed, with its secrets set apart. */
 export interface TypedAddress {
@@ -30,7 +28,7 @@ export function readAddress(text: string, cardHeaders?: Record<string, string>):
     headers = { Authorization: `Basic ${login}`, ...headers };
     for (const each of otherScheme ? [url, otherScheme] : [url]) each.username = each.password = '';
   }
-  const keys = Object.fromEntries([...url.searchParams].filter(([name]) => keyParameter.test(name)));
+  const keys = Object.fromEntries([...url.searchParams].filter(([name]) => looksSecret(name)));
   // No secret goes out in clear on a guess.
   const hasSecrets = Object.keys({ ...headers, ...keys }).length > 0;
   return {

@@ -5,7 +5,7 @@ import { mask, Redactor } from '#main/net/redactor';
 import { NetFailure, type NetRequest } from '#main/net/request';
 import type { Services } from '#main/services';
 import type { Exchange, HeaderList, RequestDraft, RequestHead } from '#shared/api/traffic';
-import { headerValue } from '#shared/headers';
+import { headerValue, looksSecret } from '#shared/headers';
 import { limits } from '#shared/limits';
 import { fail } from '#shared/problem';
 import { type EditedRequest, readDraft } from './draft';
@@ -16,8 +16,6 @@ type Access = Pick<NetRequest, 'credentials' | 'secrets' | 'network'> & {
   /** Puts back the secrets that are part of an address. */
   redactor?: Redactor;
 };
-
-const looksSecret = /auth|cookie|key|token|secret|password/i;
 
 /** How the agent is reached at the origin that the original went to. */
 async function accessFor(
@@ -46,7 +44,7 @@ function withCredentials({ url, headers }: EditedRequest, access: Access, origin
   const { origin: home, searchParams } = new URL(original.url);
   // A card chooses its own names, so whatever takes the place of a mask is a secret too.
   const isSecret = (name: string, before: HeaderList) =>
-    looksSecret.test(name) || masked.test(headerValue(before, name) ?? '');
+    looksSecret(name) || masked.test(headerValue(before, name) ?? '');
   const isHome = url.origin === home;
   const held = isHome && access.credentials?.origin === home ? access.credentials : undefined;
   const restore = (name: string, list: HeaderList = []): HeaderList[number] => {

@@ -64,8 +64,8 @@ describe.each(pythonAgents)('$name', (definition) => {
         config.url,
         '--id',
         'mine',
-        '--token-env',
-        'HOOK_TOKEN',
+        '--token',
+        'env:HOOK_TOKEN',
       );
       expect(created.json).toMatchObject({ config });
       expect((await task('push-get', taskId, 'mine')).json).toMatchObject({ config });

@@ -7,13 +7,14 @@ import { answerOf, answerText } from '#shared/a2a/reply';
 import type { FollowMode } from '#shared/api/chat';
 import type { AppEvent } from '#shared/api/index';
 import type { Answered } from '#shared/api/tasks';
-import { fail, toProblem } from '#shared/problem';
+import { toProblem } from '#shared/problem';
 import { AnswerPrinter } from '../answer-printer';
 import { type CallOptions, withCallOptions } from '../call-options';
 import { withCallee } from '../callee';
 import { followMode, type ReceiverFlags, startReceiver, withReceiverOptions } from '../follow-options';
 import { oneOf, wholeNumber } from '../options';
 import { errorJson, exitCodes, findingLines, print, printJson, tell } from '../output';
+import { readSecret } from '../secrets';
 import { withServices } from '../services';
 import { targetHelp } from '../target';
 import { reportTurn, resultOf } from '../turn-report';
@@ -28,9 +29,9 @@ interface Options extends CallOptions, ReceiverFlags {
   artifacts?: boolean;
   by?: FollowMode;
   id?: string;
-  tokenEnv?: string;
+  token?: string;
   scheme: string;
-  credentialsEnv?: string;
+  credentials?: string;
 }
 
 function moment(text: string): string {
@@ -42,14 +43,6 @@ function moment(text: string): string {
 function id(text: string): string {
   if (text.trim() === '') throw new InvalidArgumentError('It must not be empty.');
   return text.trim();
-}
-
-/** Secrets come from the environment, since other users can read a command line. */
-function secretIn(variable: string | undefined): string | undefined {
-  if (!variable) return undefined;
-  return (
-    process.env[variable]?.trim() || fail('invalid-input', `The variable ${variable} is empty or not set.`)
-  );
 }
 
 function withAgent(
@@ -198,13 +191,14 @@ const recover = new Command('recover')
 const pushCreate = onTask('push-create', "Have the agent post a task's updates to a webhook.")
   .argument('<url>', 'the webhook')
   .option('--id <id>', "the config's id")
-  .option('--token-env <variable>', 'the environment variable that holds the token')
-  .option('--credentials-env <variable>', 'the environment variable that holds the credentials')
+  .option('--token <secret>', 'env:VARIABLE or file:PATH with the token')
+  .option('--credentials <secret>', 'env:VARIABLE or file:PATH with the credentials')
   .option('--scheme <scheme>', 'the scheme of the credentials', 'Bearer')
   .action((target: string, taskId: string, url: string, options: Options) => {
-    const credentials = secretIn(options.credentialsEnv);
+    const token = options.token && readSecret(options.token);
+    const credentials = options.credentials && readSecret(options.credentials);
     const authentication = credentials ? { scheme: options.scheme, credentials } : undefined;
-    const wanted = { id: options.id, url: url.trim(), token: secretIn(options.tokenEnv), authentication };
+    const wanted = { id: options.id, url: url.trim(), token, authentication };
     return withAgent(target, options, async (tasks, callee) => {
       const answer = await tasks.createPush(callee, taskId, wanted);
       show(options, answer, { config: answer.config }, [configLine(answer.config)]);

@@ -1,10 +1,10 @@
 import { mask, Redactor } from '#main/net/redactor';
 import type { HeaderList } from '#shared/api/traffic';
 import type { Card } from '#shared/card/model';
+import { looksSecret } from '#shared/headers';
 import { basicPassword } from '../auth';
 import type { Call } from '../stage';
 
-const secretName = /authoriz|auth$|cookie|key$|(?<!page.?)token|secret|passw|credential|signature|session$/i;
 const secretField =
   /("(?:token|credentials|password|secret|\w*(?:api_?key|access_?token))"\s*:\s*)"[^"\\]*(?:\\.[^"\\]*)*"?/gi;
 
@@ -27,7 +27,7 @@ export class Mask {
     const declared = securitySchemes.flatMap((each) =>
       each.kind === 'apiKey' ? [each.parameter.toLowerCase()] : [],
     );
-    const isSecret = (name: string) => secretName.test(name) || declared.includes(name.toLowerCase());
+    const isSecret = (name: string) => looksSecret(name) || declared.includes(name.toLowerCase());
     const values = [...headers, ...query].filter(([name]) => isSecret(name)).map(([, value]) => value);
     this.redactor = new Redactor(values.flatMap(secretsIn));
 
