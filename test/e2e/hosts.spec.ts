@@ -58,7 +58,13 @@ test.describe('the web host', { tag: '@web' }, () => {
   test('takes over, with one line of explanation, where there is no display', async ({ loupe }) => {
     test.skip(process.platform !== 'linux', 'Only Linux can be told that it has no display.');
     // With no PATH, no browser can be found to open.
-    const env = { A2A_LOUPE_HOME: join(loupe.home, 'other'), DISPLAY: '', WAYLAND_DISPLAY: '', PATH: '' };
+    const env = {
+      A2A_LOUPE_HOME: join(loupe.home, 'other'),
+      DISPLAY: '',
+      WAYLAND_DISPLAY: '',
+      PATH: '',
+      NO_COLOR: undefined,
+    };
     const launched = startNode([cli], env);
     try {
       await loupe.page.goto((await launched.firstLine()).match(/http:\S+/)[0]);
