@@ -10,6 +10,7 @@ import { cardLikeness } from '#shared/card/recognise';
 import { headerValue } from '#shared/headers';
 import { limits } from '#shared/limits';
 import { Failure } from '#shared/problem';
+import { isLocalHost } from '#shared/url';
 import type { AgentTrial } from './agent-trial';
 import type { Answer } from './answer';
 import { plainRead } from './gate';
@@ -50,6 +51,20 @@ async function fetchCard(trial: AgentTrial, url: URL, headers: HeaderList) {
   }
 }
 
+/** Only the address that was given is judged: port 80 of an HTTPS agent's host may be another's server. */
+async function judgeRedirect(trial: AgentTrial, url: URL): Promise<void> {
+  if (isLocalHost(url.hostname)) return;
+  if (url.protocol === 'https:') {
+    const { source } = trial.examined.agent.record;
+    if (source.kind === 'url' && source.url.startsWith('http:')) return;
+    skip('Plain HTTP was not tried. To see whether it redirects, check the http:// address.');
+  }
+  // A card that was confirmed by a 304 keeps the address that it first came from.
+  const plain = await fetchCard(trial, url, current);
+  const message = 'The card is served over plain HTTP, which does not redirect to HTTPS.';
+  trial.expect(!plain.card || plain.url.startsWith('https:'), message, plain, 'info');
+}
+
 export const cardDiscovery: AgentProbe = {
   id: 'card-discovery',
   level: 'error',
@@ -57,7 +72,7 @@ export const cardDiscovery: AgentProbe = {
   versions: allVersions,
   effect: 'none',
   summary:
-    'The card is at the well-known address. Only at an older name is a warning, and only elsewhere is info.',
+    'The card is at the well-known address. Only at an older name is a warning, and only elsewhere is info, as is a public `http://` address that does not redirect to HTTPS.',
   async run(trial) {
     const url = cardUrl(trial);
     const { fetch, card } = trial.examined.agent;
@@ -65,6 +80,7 @@ export const cardDiscovery: AgentProbe = {
     standard.pathname = cardBase(url) + standardCardPath;
     const proof = { exchangeId: fetch?.exchangeId };
     if (proof.exchangeId) trial.exchangeIds.add(proof.exchangeId);
+    await trial.parts(() => judgeRedirect(trial, url));
     // The address that was asked may have redirected to the one that answered.
     const wasStandard = !fetch?.findings.some(({ rule }) => rule === trial.probe.id);
     const isStandard = wasStandard || (await fetchCard(trial, standard, current)).card !== undefined;

@@ -36,7 +36,6 @@ export interface Request extends NonNullable<CallOptions['alter']> {
   /** Closes the stream, with no fault of the agent's. */
   leave?: AbortSignal;
   onEvent?(event: AgentEvent): void;
-  onHead?(): void;
 }
 
 /** A cancelled run still hears the id of a task that it has just asked for, so that it can cancel it. */
@@ -106,7 +105,6 @@ export class Link {
         once: true,
         inBurst: true,
         signal: controller.signal,
-        onProgress: request.onHead,
         alter: {
           params: request.params,
           wire: (written) => {

@@ -1,110 +1,13 @@
-import { readDelivery } from '#main/chat/push';
-import { PushReceiver } from '#main/tasks/receiver';
-import { isSettled, isTerminal, type PushConfig, type TaskState } from '#shared/a2a/model';
-import type { Operation } from '#shared/a2a/operation';
-import { bodyPayloads } from '#shared/a2a/payload';
+import { isTerminal, type PushConfig } from '#shared/a2a/model';
 import { readPushConfig, readPushConfigs } from '#shared/a2a/results';
-import { deliveryFindings } from '#shared/a2a/rules/jury';
 import { allVersions } from '#shared/a2a/rules/rule';
 import { formatDuration } from '#shared/format';
-import { isLoopbackHost, parseAddress } from '#shared/url';
 import type { Answer } from './answer';
 import { skip } from './ledger';
 import type { Probe } from './probe';
 import type { Trial } from './trial';
-import { firstSend, send, settle, skipIfFinished, startUnfinished, taskIdOf } from './work';
-
-/** How long after a task has settled its notification may come. */
-const deliveryMs = 2000;
-
-const isLoopback = (url: string) => isLoopbackHost(parseAddress(url)?.hostname ?? '');
-
-/** One address at the user's receiver, and the calls that it gets. */
-class Webhook {
-  readonly calls: { exchangeId: number; state?: TaskState }[] = [];
-  private onCall = () => {};
-
-  private constructor(
-    private readonly trial: Trial,
-    readonly config: PushConfig & { id: string },
-  ) {}
-
-  /** An agent is only ever given an address of the receiver. */
-  static async open(trial: Trial): Promise<Webhook> {
-    if (!trial.card.capabilities.pushNotifications) skip('The card does not declare push notifications.');
-    const { services, target } = trial.link;
-    const receiver = services.use(PushReceiver);
-    // To an agent elsewhere, a loopback address would name a port of its own machine.
-    if (!isLoopback(trial.endpoint.url) && isLoopback(receiver.status?.url ?? 'localhost'))
-      skip('The agent is on another machine, and the push receiver has no address that it can reach.');
-    await trial.use(firstSend);
-    const config = await receiver.watch(target, (exchangeId) => webhook.take(exchangeId));
-    const webhook = new Webhook(trial, config);
-    return webhook;
-  }
-
-  /** An agent should refuse private addresses (§13.2), so a refusal of ours is no fault. */
-  async register(operation: Operation): Promise<Answer> {
-    const { trial, config } = this;
-    const { target } = trial.link;
-    const secrets = [...(target.secrets ?? []), config.token ?? ''];
-    const answer = await trial.call(operation, { target: { ...target, secrets } });
-    if (answer.refusesCaller) skip('These credentials may not create a push config.');
-    const isUnsupported = answer.reason === 'PUSH_NOTIFICATION_NOT_SUPPORTED';
-    if (!isUnsupported && answer.is('INVALID_PARAMS'))
-      skip("The agent refuses the receiver's address, as it may.");
-    // The agent may choose the id.
-    if (operation.name === 'createPush') config.id = readPushConfig(answer.reader.result)?.id ?? config.id;
-    const taskId = 'taskId' in operation ? operation.taskId : answer.reply.taskId;
-    if (answer.ok && taskId) trial.link.madePushConfig(taskId, config.id);
-    return answer;
-  }
-
-  /** Resolves as soon as it has been told of a settled task. */
-  whenSettled(): Promise<void> {
-    return new Promise((resolve) => {
-      const timer = setTimeout(resolve, deliveryMs);
-      this.onCall = () => {
-        if (!this.calls.some(({ state }) => isSettled(state))) return;
-        clearTimeout(timer);
-        resolve();
-      };
-      this.onCall();
-    });
-  }
-
-  /** Applies `push-payload` to each call. */
-  judge(taskId: string): void {
-    const { link, probe, endpoint, exchangeIds } = this.trial;
-    const { traffic } = link.services.context.workspace;
-    if (endpoint.version !== '1.0' && endpoint.version !== '0.3') return;
-    for (const { exchangeId } of this.calls) {
-      const { purpose, request } = traffic.get(exchangeId);
-      const [payload] = bodyPayloads(String(traffic.requestBody(exchangeId) ?? ''));
-      const call = {
-        ...purpose.delivery,
-        taskId,
-        version: endpoint.version,
-        headers: request.headers,
-        payload,
-      };
-      const findings = deliveryFindings(call, exchangeId);
-      link.tally.add(
-        [{ rule: 'push-payload', outcome: findings.length > 0 ? 'fail' : 'pass', findings }],
-        probe.id,
-        exchangeId,
-      );
-      exchangeIds.add(exchangeId);
-    }
-  }
-
-  private take(exchangeId: number): void {
-    const { link, endpoint } = this.trial;
-    const event = readDelivery(link.services.context.workspace.traffic.requestBody(exchangeId), endpoint);
-    this.calls.push({ exchangeId, state: event && 'status' in event ? event.status.state : undefined });
-    this.onCall();
-  }
-}
+import { deliveryMs, Webhook } from './webhook';
+import { send, settle, skipIfFinished, startUnfinished, taskIdOf } from './work';
 
 /** A config need last only as long as its task (§3.1.7), so nothing is a fault once that has finished. */
 function whileRunning(trial: Trial, taskId: string) {

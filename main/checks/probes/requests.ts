@@ -9,6 +9,7 @@ import { skip } from './ledger';
 import type { Request } from './link';
 import { type Probe, since03 } from './probe';
 import type { Trial } from './trial';
+import { Webhook } from './webhook';
 import { firstSend, send, unknownId } from './work';
 
 /** Probes of how requests are read. Each bends a read of a task that does not exist, so none can start work. */
@@ -108,6 +109,23 @@ export const rpcExtras: Probe = {
   },
 };
 
+function expectNotFound(trial: Trial, answer: Answer): void {
+  const { name } = answer.reader.call.operation;
+  // The older texts list no errors for the others.
+  const level = trial.isCurrent || name === 'get' || name === 'cancel' ? 'error' : 'warning';
+  const what = `A call to ${operationTraits[name].action}, with a task id that does not exist,`;
+  trial.expectError(answer, what, ['TASK_NOT_FOUND'], level);
+}
+
+/** A lax agent keeps the config, so this needs consent as the probes that make tasks do. */
+async function createPushOnUnknownTask(trial: Trial): Promise<void> {
+  if (!trial.card.capabilities.pushNotifications) return;
+  if (!trial.link.terms.prompts) skip('Creating a push config was not tried, since tasks were not allowed.');
+  const webhook = await Webhook.open(trial);
+  const operation: Operation = { name: 'createPush', taskId: unknownId(), config: webhook.config };
+  expectNotFound(trial, await webhook.register(operation, 'TASK_NOT_FOUND'));
+}
+
 export const taskNotFound: Probe = {
   id: 'task-not-found',
   level: 'error',
@@ -115,23 +133,18 @@ export const taskNotFound: Probe = {
   versions: allVersions,
   effect: 'none',
   summary:
-    'Get, cancel, subscribe and push calls on a random id give task-not-found. Before 1.0, another answer to the last two is a warning.',
-  run: async (trial) =>
-    trial.each(await trial.use(unknownTaskAnswers), async (answer) => {
+    'Get, cancel, subscribe and push calls on a random id give task-not-found. Creating a push config is tried only with consent. Before 1.0, another answer to subscribe or push is a warning.',
+  async run(trial) {
+    await trial.each(await trial.use(unknownTaskAnswers), async (answer) => {
       const { name } = answer.reader.call.operation;
-      const { action } = operationTraits[name];
-      if (trial.link.missing.has(name)) skip(`The interface cannot ${action}: see iface-answers.`);
+      if (trial.link.missing.has(name))
+        skip(`The interface cannot ${operationTraits[name].action}: see iface-answers.`);
       await trial.judgeable(answer);
       trial.link.tally.add(answer.reader.outcomes(), trial.probe.id, answer.exchangeId);
-      // The older texts list no errors for these.
-      const level = trial.isCurrent || name === 'get' || name === 'cancel' ? 'error' : 'warning';
-      trial.expectError(
-        answer,
-        `A call to ${action}, with a task id that does not exist,`,
-        ['TASK_NOT_FOUND'],
-        level,
-      );
-    }),
+      expectNotFound(trial, answer);
+    });
+    await trial.parts(() => createPushOnUnknownTask(trial));
+  },
 };
 
 export const versionNegotiation: Probe = {

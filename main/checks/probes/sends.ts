@@ -265,7 +265,9 @@ export const sendImmediate: Probe = {
       return void trial.expect(isSettled(end.state), 'Polling did not reach the end of the task.', end);
     }
     const limit = Math.max(noticeableWaitMs, 5 * (await trial.use(plainRead)).ms);
-    if (sent.ms < limit || !isTerminal(sent.state)) skip(tooQuick);
+    const hasWaited = ({ ms, state }: Answer) => ms >= limit && isTerminal(state);
+    // One slow answer may be a stall on either side, so it takes two.
+    if (!hasWaited(sent) || !hasWaited(await start(trial, send(long)))) skip(tooQuick);
     // The agent may do all of its work before it makes a task, which only a stream can show.
     const streamed = trial.card.capabilities.streaming ? await trial.use(firstStream) : undefined;
     const level = (streamed?.workedMs ?? 0) > sent.ms / 2 ? 'error' : 'warning';

@@ -1,4 +1,4 @@
-import { setTimeout as sleep } from 'node:timers/promises';
+import { afterListening } from '#main/patience';
 import { type AgentEvent, isInterrupted, isSettled, isTerminal, textOf } from '#shared/a2a/model';
 import type { Operation } from '#shared/a2a/operation';
 import { allVersions, since02 } from '#shared/a2a/rules/rule';
@@ -11,7 +11,7 @@ import { firstSend, outOfPatience, skipIfFinished, stream, taskIdOf, tooQuick } 
 /** Longer than `stream-closes` allows, so that it gets to judge. */
 const lingerMs = 2000;
 /** A stream may stay open while its task waits for the user. */
-const interruptedLingerMs = 250;
+const interruptedLingerMs = 200;
 const updatesKept = 200;
 
 /** A stream that is being read. */
@@ -23,7 +23,7 @@ class Listener {
   readonly updates: string[] = [];
   firstEventAt: number | undefined;
   private readonly leaving = new AbortController();
-  private linger: NodeJS.Timeout | undefined;
+  private stopLingering: (() => void) | undefined;
 
   constructor(trial: Trial, operation: Operation) {
     let open = () => {};
@@ -35,7 +35,7 @@ class Listener {
       open();
     };
     const request = { onEvent, leave: this.leaving.signal, ms: trial.link.terms.workMs };
-    this.ended = trial.attempt(operation, request).finally(() => clearTimeout(this.linger));
+    this.ended = trial.attempt(operation, request).finally(() => this.stopLingering?.());
     this.opened = Promise.race([first, this.ended.catch(() => {})]);
   }
 
@@ -54,8 +54,10 @@ class Listener {
     }
     const state = 'status' in event ? event.status.state : undefined;
     const isOver = isTerminal(state) || (isFirst && event.kind === 'message');
-    if (!this.linger && (isOver || (name === 'stream' && isInterrupted(state))))
-      this.linger = setTimeout(() => this.leaving.abort(), isOver ? lingerMs : interruptedLingerMs);
+    if (!this.stopLingering && (isOver || (name === 'stream' && isInterrupted(state))))
+      this.stopLingering = afterListening(isOver ? lingerMs : interruptedLingerMs, () =>
+        this.leaving.abort(),
+      );
   }
 }
 
@@ -128,7 +130,10 @@ async function startAndDrop(trial: Trial): Promise<string> {
 /** Before 1.0 a subscription may say nothing until the task does, so its first event is not waited out. */
 function whenJoined(trial: Trial, listeners: Listener[]): Promise<unknown> {
   const opened = Promise.all(listeners.map((listener) => listener.opened));
-  return trial.isCurrent ? opened : Promise.race([opened, sleep(lingerMs, undefined, { ref: false })]);
+  if (trial.isCurrent) return opened;
+  return new Promise<void>((resolve) => {
+    void opened.then(afterListening(lingerMs, resolve)).then(resolve);
+  });
 }
 
 /** Subscribers join at different moments, so only the updates that both were there for are compared. */

@@ -126,6 +126,33 @@ describe('what the specification allows is no failure', () => {
   });
 });
 
+describe('a push config for a task that does not exist', () => {
+  const isCreate = ({ method }) => method === 'CreateTaskPushNotificationConfig';
+
+  test('is not tried without consent, and the cell says so', async () => {
+    expect((await (await bent(() => {})).check()).cell('task-not-found')).toMatchObject({
+      outcome: 'pass',
+      reason: expect.stringContaining('Creating a push config was not tried'),
+    });
+  });
+
+  test('fails an agent that keeps it, and is deleted again', async () => {
+    let kept: object;
+    const { agent, check } = await bent(async (call) => {
+      if (!isCreate(call)) return undefined;
+      const reply = await call.forward();
+      if (!(await reply.clone().json()).error) return reply;
+      kept = { taskId: call.params.taskId, id: call.params.id };
+      return call.result(call.params);
+    });
+    const run = await check({ allowTasks: true });
+    expect(run.failed).toEqual(['task-not-found']);
+    expect(run.cell('task-not-found').reason).toMatch(/create a push config, .* gave a result/);
+    const deletions = agent.calls.filter(({ method }) => method === 'DeleteTaskPushNotificationConfig');
+    expect(deletions.map(({ params }) => params)).toContainEqual(kept);
+  });
+});
+
 describe('one cause gives one failure', () => {
   const expectOnly = (run, reason) => {
     expect(run.failed).toEqual(['iface-answers']);
