@@ -5,6 +5,7 @@ import type { Impact } from '#shared/card/diff/change';
 import type { Finding } from '#shared/finding';
 import { fail, type Problem } from '#shared/problem';
 import { type Database, fromJson, toBuffer, toJson } from './database';
+import { sortName } from './sort-name';
 import { endpointShape, findingsShape, problemShape, readStored } from './stored-json';
 
 /** Says that the keychain should hold values of these names, for use with this origin. */
@@ -63,6 +64,7 @@ export interface AgentRow {
   settings: string;
   secret_slots: string;
   reachability: Reachability;
+  contacted_at: number;
   refreshed_at: number;
   refresh_problem: string | null;
 }
@@ -74,6 +76,7 @@ export function toRecord(row: AgentRow): AgentRecord {
     source: readStored(row.source, { kind: '', 'url?': '', 'name?': '' }),
     version: row.version ?? undefined,
     reachability: row.reachability,
+    contactedAt: row.contacted_at,
     refreshedAt: row.refreshed_at,
     location: row.location,
     declaredId: row.declared_id ?? undefined,
@@ -92,10 +95,11 @@ export function toSummary({
   source,
   version,
   reachability,
+  contactedAt,
   refreshedAt,
   drift,
 }: AgentRecord): AgentSummary {
-  return { id, name, source, version, reachability, refreshedAt, drift };
+  return { id, name, source, version, reachability, contactedAt, refreshedAt, drift };
 }
 
 /** The condition for a filter that someone typed, with the values that it binds. */
@@ -127,18 +131,27 @@ export class AgentStore {
   list(query: string, offset: number, limit: number): Page<AgentRecord> {
     const { where, words } = matchingWords(query);
     return {
-      items: this.select(`${where} ORDER BY name, key LIMIT ? OFFSET ?`, ...words, limit, offset),
+      items: this.select(`${where} ORDER BY sort_name, key LIMIT ? OFFSET ?`, ...words, limit, offset),
       total: this.db.number(`SELECT count(*) FROM agents WHERE ${where}`, ...words),
     };
+  }
+
+  /** Where the agent stands in the whole list, from 0. */
+  position(id: string): number {
+    const sql =
+      'SELECT count(*) FROM agents WHERE (sort_name, key) < (SELECT sort_name, key FROM agents WHERE id = ?)';
+    return this.db.number(sql, id);
   }
 
   /** Adds an agent, or with `id` updates what its card says of it. */
   save(facts: AgentFacts, at: number, id: string = randomUUID()): string {
     this.db.run(
-      `INSERT INTO agents (id, location, declared_id, source, card_name, version, keywords, reachability, refreshed_at)
-       VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9)
+      `INSERT INTO agents (id, location, declared_id, source, card_name, version, keywords, reachability,
+         contacted_at, refreshed_at, sort_name)
+       VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?9, ?10)
        ON CONFLICT (id) DO UPDATE SET location = ?2, declared_id = coalesce(?3, declared_id), source = ?4,
-         card_name = ?5, version = ?6, keywords = ?7, reachability = ?8, refreshed_at = ?9, refresh_problem = NULL`,
+         card_name = ?5, version = ?6, keywords = ?7, reachability = ?8, contacted_at = ?9, refreshed_at = ?9,
+         refresh_problem = NULL, sort_name = iif(custom_name IS NULL, ?10, sort_name)`,
       id,
       facts.location,
       facts.declaredId,
@@ -148,6 +161,7 @@ export class AgentStore {
       facts.keywords.toLowerCase(),
       facts.reachability,
       at,
+      sortName(facts.name),
     );
     return id;
   }
@@ -195,7 +209,9 @@ export class AgentStore {
   }
 
   rename(id: string, name: string | undefined): void {
-    this.db.run('UPDATE agents SET custom_name = ? WHERE id = ?', name, id);
+    const card = this.db.get<{ name: string }>('SELECT card_name AS name FROM agents WHERE id = ?', id);
+    const sql = 'UPDATE agents SET custom_name = ?, sort_name = ? WHERE id = ?';
+    this.db.run(sql, name, sortName(name ?? card?.name ?? ''), id);
   }
 
   setSettings(id: string, settings: AgentSettings): void {
@@ -206,10 +222,11 @@ export class AgentStore {
     this.db.run('UPDATE agents SET secret_slots = ? WHERE id = ?', toJson(slots), id);
   }
 
-  /** Says whether that is a change. */
-  setReachability(id: string, reachability: Reachability): boolean {
-    const sql = 'UPDATE agents SET reachability = ?1 WHERE id = ?2 AND reachability != ?1';
-    return this.db.run(sql, reachability, id).changes > 0;
+  /** Says whether that is a change. The same outcome again is one only after a minute, so that calls need not write. */
+  setReachability(id: string, reachability: Reachability, at = Date.now()): boolean {
+    const sql = `UPDATE agents SET reachability = ?1, contacted_at = ?3
+      WHERE id = ?2 AND (reachability != ?1 OR contacted_at < ?3 - 60000)`;
+    return this.db.run(sql, reachability, id, at).changes > 0;
   }
 
   setRefreshProblem(id: string, problem: Problem): void {

@@ -23,7 +23,7 @@ export class AuthStore {
 
   agentsWithSecrets(): string[] {
     const rows = this.db.all<{ id: string }>(
-      "SELECT id FROM agents WHERE secret_slots != '[]' ORDER BY name",
+      "SELECT id FROM agents WHERE secret_slots != '[]' ORDER BY sort_name",
     );
     return rows.map(({ id }) => id);
   }

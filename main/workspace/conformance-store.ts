@@ -60,7 +60,7 @@ export class ConformanceStore {
   /** Every agent that has a card, by name, each with its latest run. */
   overview(offset: number, limit: number): Page<AgentRuns> {
     const agents = 'FROM agents WHERE card_id NOTNULL';
-    const sql = `SELECT id AS agentId, name ${agents} ORDER BY name COLLATE NOCASE, id LIMIT ? OFFSET ?`;
+    const sql = `SELECT id AS agentId, name ${agents} ORDER BY sort_name, key LIMIT ? OFFSET ?`;
     const rows = this.db.all<AgentRuns>(sql, limit, offset);
     return {
       items: rows.map((row) => ({ ...row, latest: this.list(row.agentId, 1)[0] })),

@@ -32,7 +32,7 @@ function rank(column: string, values: readonly string[]): string {
 
 /** Ascending puts first what most needs attention. */
 const orders: Record<FleetSort, string[]> = {
-  name: ['name'],
+  name: ['sort_name'],
   reachability: [rank('reachability', ['unreachable', 'failing', 'unknown'])],
   protocol: ['protocol'],
   findings: ['-errors', '-warnings'],
@@ -63,8 +63,8 @@ export class FleetStore {
     const values = [now - staleAfterMs, ...words];
     // Only the keys are sorted: a row also holds every skill's name, for the filter.
     const sql = `SELECT * FROM agents
-      WHERE key IN (SELECT key ${from} ORDER BY ${order}, name, key LIMIT ? OFFSET ?)
-      ORDER BY ${order}, name, key`;
+      WHERE key IN (SELECT key ${from} ORDER BY ${order}, sort_name, key LIMIT ? OFFSET ?)
+      ORDER BY ${order}, sort_name, key`;
     return {
       items: this.db.all<Row>(sql, ...values, limit, offset).map(toFleetRow),
       total: this.db.number(`SELECT count(*) ${from}`, ...values),
@@ -73,7 +73,7 @@ export class FleetStore {
 
   /** The agents that have a card, or an address where one is due, by name. */
   reviewable(): string[] {
-    const sql = `SELECT id FROM agents WHERE card_id IS NOT NULL OR source ->> 'kind' = 'url' ORDER BY name, key`;
+    const sql = `SELECT id FROM agents WHERE card_id IS NOT NULL OR source ->> 'kind' = 'url' ORDER BY sort_name, key`;
     return this.db.all<{ id: string }>(sql).map(({ id }) => id);
   }
 }

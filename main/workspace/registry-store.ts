@@ -4,6 +4,7 @@ import type { Connection, ConnectionSettings, Entry, EntryFilter } from '#shared
 import { fail, type Problem } from '#shared/problem';
 import type { CardFetch } from './agent-store';
 import { type Database, fromJson, toBuffer, toJson } from './database';
+import { sortName } from './sort-name';
 import { endpointShape, findingsShape, problemShape, readStored } from './stored-json';
 
 /** An entry, with what it takes to add it as an agent. */
@@ -119,7 +120,7 @@ export class RegistryStore {
   entries(filter: EntryFilter, offset = 0, limit = -1): Page<Entry> {
     const { where, values } = conditionOf(filter);
     const from = `FROM registry_entries WHERE ${where}`;
-    const sql = `SELECT ${entryColumns} ${from} ORDER BY name, key LIMIT ? OFFSET ?`;
+    const sql = `SELECT ${entryColumns} ${from} ORDER BY sort_name, key LIMIT ? OFFSET ?`;
     return {
       items: this.db.all<EntryRow>(sql, ...values, limit, offset).map(toEntry),
       total: this.db.number(`SELECT count(*) ${from}`, ...values),
@@ -151,14 +152,14 @@ export class RegistryStore {
   save({ entry, card, fetch, registered }: Scanned): void {
     const { key, source, name, description, tags, endpoint, health } = entry;
     this.db.run(
-      `INSERT INTO registry_entries (key, registry_id, namespace, name, keywords, tags, version, health, entry, registered, fetch, card)
+      `INSERT INTO registry_entries (key, registry_id, namespace, sort_name, keywords, tags, version, health, entry, registered, fetch, card)
        VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12)
-       ON CONFLICT (key) DO UPDATE SET name = ?4, keywords = ?5, tags = ?6, version = ?7, health = ?8, entry = ?9,
+       ON CONFLICT (key) DO UPDATE SET sort_name = ?4, keywords = ?5, tags = ?6, version = ?7, health = ?8, entry = ?9,
          registered = ?10, fetch = ?11, card = ?12`,
       key,
       source.registryId,
       source.namespace,
-      name,
+      sortName(name),
       `${name} ${source.name} ${description}`.toLowerCase(),
       tags.join(' ').toLowerCase(),
       endpoint?.version,

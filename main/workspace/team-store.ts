@@ -27,7 +27,7 @@ export class TeamStore {
     return this.db
       .all<{ id: string; definition: string }>('SELECT * FROM teams')
       .map(({ id, definition }): Team => ({ ...readStored<Team>(definition, teamShape), id }))
-      .sort((a, b) => a.name.localeCompare(b.name));
+      .sort((a, b) => a.name.localeCompare(b.name, 'en', { numeric: true }));
   }
 
   get(teamId: string): Team {

@@ -29,6 +29,8 @@ export interface AgentSummary {
   source: AgentSource;
   version?: string;
   reachability: Reachability;
+  /** When that was found, to within a minute. */
+  contactedAt: number;
   /** When the card was last read, in milliseconds since the epoch. */
   refreshedAt: number;
   /** The gravest change since the approved version of its card. */
@@ -137,6 +139,8 @@ export const agentCalls = {
   'agents.addDemo': returns<Agent>()({}),
   /** By name. The query matches names, addresses, descriptions, skills and tags. */
   'agents.list': returns<Page<AgentSummary>>()({ query: z.string().optional(), ...paging }),
+  /** Where the agent stands in the list with no query, from 0. */
+  'agents.position': returns<number>()({ agentId }),
   'agents.get': returns<Agent>()({ agentId }),
   /** A blank name goes back to the card's. */
   'agents.rename': returns()({ agentId, name: z.string() }),

@@ -35,6 +35,7 @@ export const agentHandlers: Handlers<typeof agentCalls> = {
     agents.get(await intake.addOffered(token, name)),
   'agents.addDemo': async (_input, { demo, agents }) => agents.get(await demo.add()),
   'agents.list': ({ query = '', offset, limit }, { agents }) => agents.list(query, offset, limit),
+  'agents.position': ({ agentId }, { context }) => context.workspace.agents.position(agentId),
   'agents.get': ({ agentId }, { agents }) => agents.get(agentId),
   'agents.rename': ({ agentId, name }, { agents }) => agents.rename(agentId, name),
   'agents.refresh': ({ agentId, jobId }, { use }, { jobs }) =>

@@ -108,7 +108,7 @@ async function scan(address: string, options: ScanOptions): Promise<void> {
     const added = options.add ? await services.use(NacosAgents).add(keys) : undefined;
     const warnings = [...problems, ...(added?.problems ?? [])];
 
-    entries.sort((a, b) => a.name.localeCompare(b.name));
+    entries.sort((a, b) => a.name.localeCompare(b.name, 'en', { numeric: true }));
     if (json)
       return printJson({
         agents: entries.map(entryJson),

@@ -9,6 +9,8 @@ CREATE TABLE agents (
   card_name TEXT NOT NULL,
   custom_name TEXT,
   name TEXT GENERATED ALWAYS AS (coalesce(custom_name, card_name)) STORED COLLATE NOCASE,
+  -- The name as sort-name.ts writes it, so that an index gives the order.
+  sort_name TEXT NOT NULL,
   version TEXT,
   -- The current version of its card. Null for an endpoint with no card.
   card_id INTEGER,
@@ -25,11 +27,14 @@ CREATE TABLE agents (
   -- In lower case, for the filter.
   keywords TEXT NOT NULL,
   reachability TEXT NOT NULL,
+  -- When that was found, to within a minute.
+  contacted_at INTEGER NOT NULL,
   refreshed_at INTEGER NOT NULL,
   refresh_problem TEXT
 ) STRICT;
 CREATE INDEX agents_by_location ON agents (location);
-CREATE INDEX agents_by_name ON agents (name, key);
+CREATE INDEX agents_by_name ON agents (name);
+CREATE INDEX agents_in_order ON agents (sort_name, key);
 
 CREATE TABLE cards (
   id INTEGER PRIMARY KEY AUTOINCREMENT,

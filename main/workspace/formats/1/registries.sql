@@ -20,7 +20,7 @@ CREATE TABLE registry_entries (
   key TEXT PRIMARY KEY,
   registry_id TEXT NOT NULL REFERENCES registries (id) ON DELETE CASCADE,
   namespace TEXT NOT NULL,
-  name TEXT NOT NULL COLLATE NOCASE,
+  sort_name TEXT NOT NULL,
   -- These four are for the filter. The texts are in lower case.
   keywords TEXT NOT NULL,
   tags TEXT NOT NULL,
@@ -36,4 +36,4 @@ CREATE TABLE registry_entries (
   fetch TEXT,
   card BLOB
 ) STRICT;
-CREATE INDEX registry_entries_by_name ON registry_entries (registry_id, name);
+CREATE INDEX registry_entries_in_order ON registry_entries (registry_id, sort_name);
