@@ -2,6 +2,7 @@ import type { A2AClient, CallResult } from '#main/a2a/client';
 import type { AgentTarget } from '#main/agents/targets';
 import type { Context } from '#main/context';
 import { isTextStream } from '#main/net/framing';
+import { afterListening } from '#main/patience';
 import { progressOf } from '#main/workspace/chat-store';
 import type { ReplyFold } from '#shared/a2a/fold';
 import { isTerminal } from '#shared/a2a/model';
@@ -69,7 +70,7 @@ export class TurnRun implements Line {
     if (!('message' in operation)) fold.resume(subscribes ? 'updates' : 'snapshot');
     const place = this.findingLists.push([]) - 1;
     const lingering = new AbortController();
-    let lingerTimer: NodeJS.Timeout | undefined;
+    let stopLingering: (() => void) | undefined;
     try {
       const result = await this.client.call({ ...this.target, silenceMs }, operation, {
         fold,
@@ -79,16 +80,16 @@ export class TurnRun implements Line {
         onExchange: (id) => this.noteExchange(id),
         onProgress: ({ findings }) => {
           this.findingLists[place] = findings;
-          clearTimeout(lingerTimer);
+          stopLingering?.();
           if (subscribes ? isOver(fold) : fold.ended)
-            lingerTimer = setTimeout(() => lingering.abort(), lingerMs);
+            stopLingering = afterListening(lingerMs, () => lingering.abort());
           this.publishSoon();
         },
       });
       this.findingLists[place] = result.findings;
       return result;
     } finally {
-      clearTimeout(lingerTimer);
+      stopLingering?.();
     }
   }
 

@@ -90,7 +90,7 @@ export const streamCloses: ReplyRule = {
   level: 'error',
   spec: '§3.1.2; 0.3§7.2.2',
   versions: allVersions,
-  summary: `A stream closes within ${formatDuration(promptMs)} of a terminal state or \`final: true\`.`,
+  summary: `A stream closes within ${formatDuration(promptMs)} of a terminal state or \`final: true\`. It fails only if the agent never closed it.`,
   needs: 'a stream reaches its last event',
   watch: onStreams((_call, progress) => {
     let isOver = false;
@@ -105,6 +105,8 @@ export const streamCloses: ReplyRule = {
       end({ timing, problem }) {
         if (!isOver || !isStreamed(progress) || timing.end === undefined) return undefined;
         if (timing.end - progress.lastEventAt <= promptMs) return problem ? undefined : pass;
+        // The agent did close it, and the delay may have been ours in reading that.
+        if (!problem) return undefined;
         return {
           message: 'The stream stayed open after its last event.',
           fix: 'Close it: clients wait until it ends.',
