@@ -17,7 +17,9 @@ function render(parts: Part[]): string {
 }
 
 interface Queued {
-  printed: string;
+  /** They share their text with the reply, so that a long answer is not held twice. */
+  parts: Part[];
+  printedLength: number;
   waiting: string;
   complete: boolean;
   /** It went on after a break, and the agent has not confirmed it yet. */
@@ -42,8 +44,10 @@ export class AnswerPrinter {
         this.replace(patch.index, patch.output);
       } else if (patch.op === 'append') {
         const output = this.outputs[patch.index];
-        if (output)
-          Object.assign(output, { waiting: output.waiting + render(patch.parts), complete: patch.complete });
+        if (!output) continue;
+        for (const part of patch.parts) output.parts.push(part);
+        output.waiting += render(patch.parts);
+        output.complete = patch.complete;
       }
     }
     for (let output = this.outputs[this.current]; output; output = this.outputs[++this.current]) {
@@ -57,7 +61,7 @@ export class AnswerPrinter {
     for (const output of this.outputs) this.write(output);
     const { closing } = reply;
     if (closing && answerOf(reply).includes(closing)) {
-      this.write({ printed: '', waiting: render(closing.parts), complete: true });
+      this.write({ parts: closing.parts, printedLength: 0, waiting: render(closing.parts), complete: true });
     }
     if (!this.atLineStart) print('\n');
     this.atLineStart = true;
@@ -68,12 +72,12 @@ export class AnswerPrinter {
   /** What is printed cannot be taken back, so a replacement that does not extend it follows it whole. */
   private replace(index: number, { parts, complete, unconfirmedFrom }: Output): void {
     const text = render(parts);
-    const unconfirmed = unconfirmedFrom !== undefined;
+    const next = { parts: [...parts], complete, unconfirmed: unconfirmedFrom !== undefined };
     const output = this.outputs[index];
     this.outputs[index] =
-      output && text.startsWith(output.printed)
-        ? Object.assign(output, { waiting: text.slice(output.printed.length), complete, unconfirmed })
-        : { printed: '', waiting: text, complete, unconfirmed };
+      output && text.startsWith(render(output.parts).slice(0, output.printedLength))
+        ? Object.assign(output, next, { waiting: text.slice(output.printedLength) })
+        : { ...next, printedLength: 0, waiting: text };
   }
 
   private write(output: Queued): void {
@@ -82,7 +86,7 @@ export class AnswerPrinter {
     print((follows ? outputSeparator : '') + output.waiting);
     this.atLineStart = output.waiting.endsWith('\n');
     this.lastWritten = output;
-    output.printed += output.waiting;
+    output.printedLength += output.waiting.length;
     output.waiting = '';
   }
 

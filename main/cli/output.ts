@@ -11,9 +11,9 @@ function inert(text: string): string {
   return text.replace(controls, (control) => (control === '\r' ? '' : '\uFFFD'));
 }
 
-/** Results go to standard output. */
+/** Results go to standard output. As bytes, what a slow reader has yet to take lies outside the heap. */
 export function print(text: string): void {
-  process.stdout.write(inert(text));
+  process.stdout.write(Buffer.from(inert(text)));
 }
 
 /** Progress and errors go to standard error. */

@@ -34,7 +34,7 @@ export function reportTurn(turn: Turn, { json }: { json?: boolean }): void {
     if (state && state !== 'completed')
       tell(`The task is ${problem ? 'last known as ' : ''}${state}. ${ids}`.trim());
   }
-  if (problem) reportFailure(problem, { json, arrived: resultOf(turn) });
+  if (problem) reportFailure(problem, { json, arrived: json ? resultOf(turn) : undefined });
   else if (json) printJson(resultOf(turn));
 
   const hasFailed = state === 'failed' || state === 'rejected' || state === 'canceled';
