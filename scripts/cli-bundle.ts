@@ -17,6 +17,27 @@ const withoutUnusedUndici: Plugin = {
   },
 };
 
+/**
+ * The SDK keeps its protobuf codecs in one module with its grpc-js server. Our client wants only the codecs,
+ * so it gets a copy of that module which does not load grpc-js.
+ */
+const codecsWithoutGrpcJs: Plugin = {
+  name: 'codecs-without-grpc-js',
+  enforce: 'pre',
+  resolveId: {
+    filter: { id: /^@a2a-js\/sdk\/.*server\/grpc$|^@grpc\/grpc-js$/ },
+    async handler(id, importer = '') {
+      if (importer.endsWith('?codecs')) return '\0no-grpc-js';
+      if (!/a2a[/\\]bindings/.test(importer)) return undefined;
+      return `${(await this.resolve(id, importer))?.id}?codecs`;
+    },
+  },
+  load: {
+    filter: { id: /no-grpc-js$/ },
+    handler: () => 'export const status = {}, Metadata = {}, makeGenericClientConstructor = () => {};',
+  },
+};
+
 /** V8 compiles a function when it is first called. Compiled now, all of them are in the cache. */
 function bytecodeOf(code: string, fileName: string): Buffer {
   setFlagsFromString('--no-lazy');
@@ -36,7 +57,7 @@ export function cliBundle(): Plugin {
       const result = await build({
         configFile: false,
         logLevel: 'warn',
-        plugins: [withoutUnusedUndici],
+        plugins: [withoutUnusedUndici, codecsWithoutGrpcJs],
         ssr: { noExternal: true, external: [...external, ...neverLoaded] },
         build: {
           ssr: true,

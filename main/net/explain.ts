@@ -38,7 +38,7 @@ export function clientCertificateProblem({ host }: URL): Problem {
   return { code: 'tls', message: `${host} wants a client certificate that it trusts.`, hint, cliHint };
 }
 
-/** Node gives a code, and gRPC only a sentence that quotes it. Both are searched as one text. */
+/** An error's code, name and message, to be searched as one text. */
 function describe(error: unknown): string {
   if (error instanceof AggregateError) return error.errors.map(describe).join(' ');
   if (!(error instanceof Error)) return String(error);
@@ -53,7 +53,7 @@ export function explain(error: unknown, url: URL): Problem {
   const { host, hostname } = url;
   const port = portOf(url);
 
-  if (/ENOTFOUND|EAI_AGAIN|Name resolution failed/.test(text)) {
+  if (/ENOTFOUND|EAI_AGAIN/.test(text)) {
     const hint = 'Check the spelling, and whether the name needs a VPN or a private network.';
     return { code: 'dns', message: `The name ${hostname} was not found.`, hint };
   }
@@ -85,7 +85,11 @@ export function explain(error: unknown, url: URL): Problem {
     const hint = 'The port may belong to another binding, or want https://.';
     return { code: 'bad-reply', message: `${host} answered in another protocol (${detail}).`, hint };
   }
-  if (/UND_ERR_INVALID_ARG|UND_ERR_NOT_SUPPORTED|Metadata (key|string value)/.test(text)) {
+  if (
+    /UND_ERR_INVALID_ARG|UND_ERR_NOT_SUPPORTED|INVALID_HTTP_TOKEN|HTTP2_(INVALID_(CONNECTION_|PSEUDO)HEADER|HEADER_SINGLE)/.test(
+      text,
+    )
+  ) {
     return { code: 'invalid-input', message: `The request to ${host} cannot be sent: ${detail}.` };
   }
   return { code: 'reset', message: `${host} closed the connection before its reply was complete.` };

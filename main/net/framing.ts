@@ -5,7 +5,8 @@ export type Frame = string | Buffer;
 
 const LF = 0x0a;
 const CR = 0x0d;
-const grpcPrefixLength = 5;
+/** A compression flag and a length. */
+export const grpcPrefixLength = 5;
 
 export function framingOf(status: number, contentType = ''): Framing {
   if (/^\s*text\/event-stream/i.test(contentType)) return 'sse';
@@ -15,15 +16,6 @@ export function framingOf(status: number, contentType = ''): Framing {
 /** Whether an HTTP response came as a stream. */
 export function isTextStream(framing: Framing | undefined): boolean {
   return framing === 'sse' || framing === 'lines';
-}
-
-/** A message with the prefix that it has on the wire: a compression flag and its length. */
-export function prefixGrpcMessage(message: Buffer): Buffer {
-  const prefixed = Buffer.allocUnsafe(grpcPrefixLength + message.length);
-  prefixed.writeUInt8(0);
-  prefixed.writeUInt32BE(message.length, 1);
-  prefixed.set(message, grpcPrefixLength);
-  return prefixed;
 }
 
 /** Where the last blank line ends, or 0. Lines end in LF, CR or CRLF. */

@@ -1,87 +1,42 @@
-import type { Socket } from 'node:net';
-import { CallCredentials, Channel, ChannelCredentials, connectivityState } from '@grpc/grpc-js';
-import type { TlsInfo } from '#shared/api/traffic';
-import { limits } from '#shared/limits';
+import { type ClientHttp2Session, connect } from 'node:http2';
 import type { Poolable } from './pool';
-import { portOf, type WireRequest } from './request';
-import { establish, firstHop } from './socket';
+import type { Established, WireEvents } from './request';
+import { type Destination, openSocket } from './socket';
 
-/** grpc-js opens the TCP connection and leaves securing it to its credentials, where ours takes over. */
-class Handshake extends ChannelCredentials {
-  readonly closing = new AbortController();
-  began = false;
-  tls: TlsInfo | undefined;
-  /** grpc-js would pass on only its text. */
-  error: unknown;
-
-  constructor(private readonly request: Pick<WireRequest, 'url' | 'network'>) {
-    super();
-  }
-
-  _isSecure(): boolean {
-    return this.request.url.protocol === 'https:';
-  }
-
-  _equals(other: ChannelCredentials): boolean {
-    return other === this;
-  }
-
-  _createSecureConnector() {
-    return {
-      connect: (socket: Socket) => this.connect(socket),
-      waitForReady: async () => {},
-      getCallCredentials: () => CallCredentials.createEmpty(),
-      destroy: () => {},
-    };
-  }
-
-  private async connect(plain: Socket): Promise<{ socket: Socket; secure: boolean }> {
-    this.began = true;
-    try {
-      const { socket, tls } = await establish(plain, this.request, 'h2', this.closing.signal);
-      this.tls = tls;
-      return { socket, secure: tls !== undefined };
-    } catch (error) {
-      this.error = error;
-      throw error;
-    }
-  }
-}
+/** HTTP/2 starts with 64 kB, which makes a sender wait for a round trip that often. */
+const windowBytes = 1024 * 1024;
 
 /** One HTTP/2 connection. It carries one call at a time, so that none waits for a server's limit on streams. */
 export class GrpcConnection implements Poolable {
-  readonly handshake: Handshake;
-  readonly channel: Channel;
-
-  constructor({ url, network }: WireRequest) {
-    const hop = firstHop({ url, network });
-    this.handshake = new Handshake({ url, network });
-    this.channel = new Channel(`${hop.hostname}:${portOf(hop)}`, this.handshake, {
-      'grpc.default_authority': `${url.hostname}:${portOf(url)}`,
-      // A connection of its own, and no repeat that we did not ask for.
-      'grpc.use_local_subchannel_pool': 1,
-      'grpc.enable_retries': 0,
-      'grpc.enable_http_proxy': 0,
-      'grpc.enable_channelz': 0,
-      'grpc.service_config_disable_resolution': 1,
-      'grpc.max_receive_message_length': limits.frameBytes,
-    });
-  }
+  private readonly closing = new AbortController();
+  private session: ClientHttp2Session | undefined;
+  established: Established | undefined;
 
   get isOpen(): boolean {
-    return this.channel.getConnectivityState(false) === connectivityState.READY;
+    return this.session !== undefined && !this.session.closed && !this.session.destroyed;
   }
 
-  /** At once, if it is open already. */
-  whenOpen(then: () => void): void {
-    const state = this.channel.getConnectivityState(false);
-    if (state === connectivityState.READY) then();
-    else if (state !== connectivityState.SHUTDOWN)
-      this.channel.watchConnectivityState(state, Number.POSITIVE_INFINITY, () => this.whenOpen(then));
+  /** Resolves once the server has spoken HTTP/2, so that a call to anything else provably never left. */
+  async open(destination: Destination, onConnected: WireEvents['connected']): Promise<ClientHttp2Session> {
+    if (this.session) return this.session;
+    const established = await openSocket(destination, 'h2', this.closing.signal, onConnected);
+    this.established = established;
+    const session = connect(destination.url.origin, {
+      createConnection: () => established.socket,
+      settings: { enablePush: false, initialWindowSize: windowBytes },
+    });
+    this.session = session;
+    await new Promise((resolve, reject) => {
+      session.once('remoteSettings', resolve).on('error', reject).once('close', reject);
+      // After a TLS alert, the session waits for a socket that never closes by itself.
+      established.socket.once('error', reject).once('close', reject);
+    });
+    session.setLocalWindowSize(windowBytes);
+    return session;
   }
 
   close(): void {
-    this.handshake.closing.abort();
-    this.channel.close();
+    this.session?.destroy();
+    this.closing.abort();
   }
 }

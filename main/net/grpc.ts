@@ -1,87 +1,90 @@
-import { Metadata, type StatusObject, status } from '@grpc/grpc-js';
+import type { ClientHttp2Session, IncomingHttpHeaders } from 'node:http2';
 import type { HeaderList } from '#shared/api/traffic';
-import { formatBytes } from '#shared/format';
-import { limits } from '#shared/limits';
+import { mergeHeaders } from '#shared/headers';
 import { Failure } from '#shared/problem';
-import { prefixGrpcMessage } from './framing';
+import { clientCertificateProblem } from './explain';
 import { GrpcConnection } from './grpc-connection';
+import { MessageCutter, prefixGrpcMessage } from './grpc-messages';
+import { foreignEnd, type GrpcEnd, statedEnd } from './grpc-status';
 import type { Pool } from './pool';
-import type { Transport } from './request';
-import { firstHopFailure } from './socket';
+import type { Transport, WireRequest } from './request';
+import { grpcHeaders } from './transport-headers';
 
-function toHeaderList(metadata: Metadata): HeaderList {
-  return Object.entries(metadata.toJSON()).flatMap(([name, values]) =>
-    values.map((value): HeaderList[number] => [
-      name,
-      typeof value === 'string' ? value : value.toString('base64'),
-    ]),
+const noBytes = Buffer.alloc(0);
+
+function toHeaderList(headers: IncomingHttpHeaders): HeaderList {
+  return Object.entries(headers).flatMap(([name, values]) =>
+    [values].flat().map((value): HeaderList[number] => [name, String(value)]),
   );
 }
 
-/** grpc-js reports its own failures as statuses too. Those that a server sends come with trailers. */
-function transportError({ code, details }: StatusObject, connected: boolean): Error | undefined {
-  if (code === status.RESOURCE_EXHAUSTED && /^Received message (larger|that decompresses)/.test(details)) {
-    const message = `A message is larger than the limit of ${formatBytes(limits.frameBytes)}.`;
-    return new Failure({ code: 'limit', message });
-  }
-  const broke =
-    /^(Connection dropped|Received RST_STREAM|Call cancelled|read ECONN|write E|Write error)/.test(details);
-  return code !== status.OK && (!connected || broke) ? new Error(details) : undefined;
+function requestHeaders({ url, headers }: WireRequest): Record<string, string[]> {
+  const all: HeaderList = [
+    [':method', 'POST'],
+    [':path', url.pathname],
+    ...mergeHeaders(grpcHeaders(url), headers),
+  ];
+  const grouped = new Map<string, string[]>();
+  for (const [name, value] of all)
+    grouped.set(name.toLowerCase(), [...(grouped.get(name.toLowerCase()) ?? []), value]);
+  return Object.fromEntries(grouped);
 }
 
-/** Messages pass through as bytes. A unary call is the same on the wire as a stream of one. */
+/** gRPC over HTTP/2, with messages as bytes. A unary call is the same on the wire as a stream of one. */
 export function grpcTransport(pool: Pool<GrpcConnection>): Transport {
   return (request, events) => {
-    const metadata = new Metadata();
-    for (const [name, value] of request.headers) metadata.add(name, value);
-
-    const idle = pool.take(request);
-    const connection = idle ?? new GrpcConnection(request);
-    const { channel, handshake } = connection;
-    let connected = false;
-    connection.whenOpen(() => {
-      connected = true;
-      if (!idle) events.connected('connected');
-      events.sending();
-    });
-
+    const connection = pool.take(request) ?? new GrpcConnection();
     let responded = false;
     let released = false;
-    const respond = (headers: HeaderList) => {
-      if (!responded) events.head({ headers, framing: 'grpc', tls: handshake.tls });
-      responded = true;
+
+    const broke = (error?: unknown) => {
+      if (released) return;
+      const wasTurnedAway = !responded && connection.established?.lacksCertificate;
+      events.error(wasTurnedAway ? new Failure(clientCertificateProblem(request.url)) : error);
     };
-    // A `Client` would add a stream object and two stack traces to each call.
-    const call = channel.createCall(request.url.pathname, Number.POSITIVE_INFINITY, null, null, null);
-    call.start(metadata, {
-      onReceiveMetadata: (received) => respond(toHeaderList(received)),
-      onReceiveMessage(message: Buffer) {
-        events.data(prefixGrpcMessage(message));
-        call.startRead();
-      },
-      onReceiveStatus(final) {
-        const error = transportError(final, connected);
-        if (error)
-          return events.error(handshake.began ? (handshake.error ?? error) : firstHopFailure(error, request));
-        respond([]);
-        released = true;
-        pool.release(request, connection);
-        const grpcStatus = {
-          code: final.code,
-          name: status[final.code] ?? 'UNKNOWN',
-          details: final.details,
-        };
-        events.end({ trailers: toHeaderList(final.metadata), grpcStatus });
-      },
-    });
-    call.sendMessageWithContext({}, request.body ?? Buffer.alloc(0));
-    call.halfClose();
-    call.startRead();
+
+    const call = (session: ClientHttp2Session) => {
+      const stream = session.request(requestHeaders(request));
+      const cutter = new MessageCutter(events.data);
+      let end: GrpcEnd | undefined;
+      events.sending();
+      stream.on('response', (received) => {
+        responded = true;
+        const headers = toHeaderList(received);
+        // A call that fails at once has trailers only.
+        end = statedEnd(headers);
+        events.head({ headers: end ? [] : headers, framing: 'grpc', tls: connection.established?.tls });
+        const foreign = foreignEnd(headers);
+        if (foreign) events.end(end ?? foreign);
+      });
+      stream.on('data', (piece: Buffer) => {
+        // Part of a long message is a sign of life too.
+        events.data(noBytes);
+        try {
+          cutter.push(piece);
+        } catch (error) {
+          events.error(error);
+        }
+      });
+      const conclude = () => {
+        if (!end || !stream.readableEnded) return;
+        if (cutter.isInsideMessage && end.grpcStatus?.code === 0) return broke();
+        // A server may refuse a call before it has read all of it, and the rest must not wait on the connection.
+        released = stream.writableFinished;
+        if (released) pool.release(request, connection);
+        events.end(end);
+      };
+      stream.on('trailers', (trailers) => {
+        end = statedEnd(toHeaderList(trailers));
+        conclude();
+      });
+      stream.on('end', conclude).on('error', broke).on('close', broke);
+      stream.end(prefixGrpcMessage(request.body ?? noBytes));
+    };
+    connection.open(request, events.connected).then(call).catch(broke);
 
     return () => {
-      if (released) return;
-      call.cancelWithStatus(status.CANCELLED, 'Cancelled on client');
-      connection.close();
+      if (!released) connection.close();
     };
   };
 }

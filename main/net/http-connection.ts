@@ -1,14 +1,8 @@
-import { once } from 'node:events';
-import { connect, type Socket } from 'node:net';
 import type { Client as UndiciClient } from 'undici';
 import Client from 'undici/lib/dispatcher/client.js';
-import { bareHost } from '#shared/url';
 import { keepAliveMs, type Poolable } from './pool';
-import { type Established, portOf, type WireEvents, type WireRequest } from './request';
-import { establish, firstHop, firstHopFailure } from './socket';
-
-const connectTimeoutMs = 10_000;
-const probeAfterMs = 60_000;
+import type { Established, WireEvents, WireRequest } from './request';
+import { openSocket } from './socket';
 
 /** One HTTP/1.1 connection, which carries one request at a time so that none waits behind a stream. */
 export class HttpConnection implements Poolable {
@@ -25,8 +19,13 @@ export class HttpConnection implements Poolable {
       keepAliveTimeout: keepAliveMs,
       keepAliveMaxTimeout: keepAliveMs,
       connect: (_options, done) => {
-        this.open({ url, network }).then(
-          (socket) => done(null, socket),
+        openSocket({ url, network }, 'http/1.1', this.closing.signal, (stage) =>
+          this.onConnected?.(stage),
+        ).then(
+          (established) => {
+            this.established = established;
+            done(null, established.socket);
+          },
           (error) => done(error, null),
         );
       },
@@ -35,28 +34,6 @@ export class HttpConnection implements Poolable {
 
   get isOpen(): boolean {
     return this.established?.socket.readyState === 'open';
-  }
-
-  private async open(destination: Pick<WireRequest, 'url' | 'network'>): Promise<Socket> {
-    const { signal } = this.closing;
-    const hop = firstHop(destination);
-    const plain = connect({ host: bareHost(hop.hostname), port: portOf(hop), noDelay: true, signal });
-    plain.setKeepAlive(true, probeAfterMs).on('error', () => {});
-    const timer = setTimeout(() => plain.destroy(new Error('ETIMEDOUT')), connectTimeoutMs);
-    try {
-      await once(plain, 'connect').catch((error) => {
-        throw firstHopFailure(error, destination);
-      });
-      this.onConnected?.('connected');
-      this.established = await establish(plain, destination, 'http/1.1', signal);
-      if (this.established.tls) this.onConnected?.('secured');
-      return this.established.socket;
-    } catch (error) {
-      plain.destroy();
-      throw error;
-    } finally {
-      clearTimeout(timer);
-    }
   }
 
   close(): void {

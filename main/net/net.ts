@@ -89,9 +89,7 @@ export class Net {
     if (!isWebUrl(original.url)) fail('invalid-input', 'Only http and https addresses can be called.');
     const isGrpc = original.method === 'GRPC';
     const transport = isGrpc ? (await import('./grpc')).grpcTransport(this.channels) : this.http;
-    const headers = isGrpc
-      ? original.headers
-      : mergeHeaders([['User-Agent', `a2a-loupe/${version}`]], original.headers);
+    const headers = mergeHeaders([['User-Agent', `a2a-loupe/${version}`]], original.headers);
     const redactor = new Redactor(original.secrets);
     const redirects: Redirect[] = [];
     let request = { ...original, headers };

@@ -1,22 +1,23 @@
 import { once } from 'node:events';
-import type { Socket } from 'node:net';
+import { connect, type Socket } from 'node:net';
 import { Failure } from '#shared/problem';
+import { bareHost } from '#shared/url';
 import { explain } from './explain';
 import { proxyAuthorization, proxyRefusal } from './proxy';
-import { type Established, type NetworkOptions, type ProxyServer, portOf } from './request';
+import { type Established, type NetworkOptions, type ProxyServer, portOf, type WireEvents } from './request';
 
-interface Destination {
+const connectTimeoutMs = 10_000;
+const probeAfterMs = 60_000;
+
+export interface Destination {
   url: URL;
   network: NetworkOptions;
 }
 
-/** Where the TCP connection goes. */
-export function firstHop({ url, network: { proxy } }: Destination): URL {
-  return proxy ? new URL(proxy.origin) : url;
-}
+type Protocol = 'http/1.1' | 'h2';
 
 /** A failure to reach the first hop is the proxy's, when there is one. */
-export function firstHopFailure(error: unknown, { network: { proxy } }: Destination): unknown {
+function firstHopFailure(error: unknown, { network: { proxy } }: Destination): unknown {
   if (!proxy) return error;
   const { message } = explain(error, new URL(proxy.origin));
   return new Failure({
@@ -36,11 +37,11 @@ async function tunnel(socket: Socket, proxy: ProxyServer, url: URL, signal: Abor
   if (early.length > 0) socket.unshift(early);
 }
 
-/** Takes a TCP connection to the first hop through the proxy and TLS, for HTTP and gRPC alike. */
-export async function establish(
+/** Takes a TCP connection to the first hop through the proxy and TLS. */
+async function establish(
   connected: Socket,
   { url, network }: Destination,
-  protocol: 'http/1.1' | 'h2',
+  protocol: Protocol,
   signal: AbortSignal,
 ): Promise<Established> {
   const { proxy, authorities } = network;
@@ -53,4 +54,32 @@ export async function establish(
   // Many proxies tunnel to port 443 only, so plain HTTP is handed to them to forward.
   if (proxy && (isSecure || protocol === 'h2')) await tunnel(socket, proxy, url, signal);
   return isSecure ? (await import('./tls')).secure(socket, url, network, protocol, signal) : { socket };
+}
+
+/** Opens a connection, for HTTP and gRPC alike. The signal closes it, then or later. */
+export async function openSocket(
+  destination: Destination,
+  protocol: Protocol,
+  signal: AbortSignal,
+  onConnected: WireEvents['connected'],
+): Promise<Established> {
+  const { url, network } = destination;
+  const hop = network.proxy ? new URL(network.proxy.origin) : url;
+  const plain = connect({ host: bareHost(hop.hostname), port: portOf(hop), noDelay: true, signal });
+  plain.setKeepAlive(true, probeAfterMs).on('error', () => {});
+  const timer = setTimeout(() => plain.destroy(new Error('ETIMEDOUT')), connectTimeoutMs);
+  try {
+    await once(plain, 'connect').catch((error) => {
+      throw firstHopFailure(error, destination);
+    });
+    onConnected('connected');
+    const established = await establish(plain, destination, protocol, signal);
+    if (established.tls) onConnected('secured');
+    return established;
+  } catch (error) {
+    plain.destroy();
+    throw error;
+  } finally {
+    clearTimeout(timer);
+  }
 }

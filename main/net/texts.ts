@@ -1,4 +1,5 @@
 import type { Framing } from '#shared/api/traffic';
+import { delimitedFields } from '#shared/protobuf';
 import { splitMessages } from './framing';
 
 const quote = 0x22;
@@ -13,31 +14,10 @@ function* jsonTexts(batch: Buffer): Generator<Buffer> {
   }
 }
 
-/** The length-delimited fields of a message, as far as the bytes are one. */
-function* protobufFields(message: Buffer): Generator<[number: number, value: Buffer]> {
-  let at = 0;
-  const varint = () => {
-    let value = 0;
-    for (let weight = 1; at < message.length; weight *= 128) {
-      const byte = message.readUint8(at++);
-      value += (byte & 0x7f) * weight;
-      if (byte < 0x80) break;
-    }
-    return value;
-  };
-  while (at < message.length) {
-    const tag = varint();
-    const size = varint();
-    if (tag % 8 === 0) continue;
-    if (tag % 8 !== 2 || !(at + size <= message.length)) return;
-    yield [tag >> 3, message.subarray(at, at + size)];
-    at += size;
-  }
-}
-
 /** In both versions of a2a.proto, parts are field 4 or 5 of their owner, and a part's text is its field 1. */
 function* protobufTexts(message: Buffer, depth = 0, mayBePart = false): Generator<Buffer> {
-  for (const [number, value] of protobufFields(message)) {
+  for (const { number, start, end } of delimitedFields(message).fields) {
+    const value = message.subarray(start, end);
     if (mayBePart && number === 1) yield value;
     else if (depth < 5 && number <= 5) yield* protobufTexts(value, depth + 1, depth > 0 && number >= 4);
   }

@@ -1,28 +1,10 @@
-/** Just enough protobuf to find `ErrorInfo` in a `google.rpc.Status`, for which the SDK exports no codec. */
+import { delimitedFields } from '../protobuf';
 
-/** The length-delimited fields of this number. Reading stops at whatever is malformed. */
+/** Finds `ErrorInfo` in a `google.rpc.Status`, for which the SDK exports no codec. */
+
 function fieldsOf(message: Uint8Array, wanted: number): Uint8Array[] {
-  const found: Uint8Array[] = [];
-  let at = 0;
-  const varint = () => {
-    let value = 0;
-    for (let scale = 1; at < message.length; scale *= 128) {
-      const byte = message[at++] ?? 0;
-      value += (byte & 127) * scale;
-      if (byte < 128) break;
-    }
-    return value;
-  };
-  while (at < message.length) {
-    const tag = varint();
-    const [isNumber, isDelimited] = [tag % 8 === 0, tag % 8 === 2];
-    if (!isNumber && !isDelimited) break;
-    const length = varint();
-    if (isNumber) continue;
-    if (tag === wanted * 8 + 2) found.push(message.subarray(at, at + length));
-    at += length;
-  }
-  return found;
+  const found = delimitedFields(message).fields.filter(({ number }) => number === wanted);
+  return found.map(({ start, end }) => message.subarray(start, end));
 }
 
 function textField(message: Uint8Array, field: number): string {

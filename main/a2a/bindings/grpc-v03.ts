@@ -84,6 +84,7 @@ function fromJson(params: JsonObject): JsonObject {
 
 export const service: GrpcService = {
   methods: Object.values(LegacyA2AService),
+  chunkTextPath: [4, 3, 5, 1],
   fromJson: (_method, params) => fromJson(params),
   toJson: (_method, _direction, message) => toJson(message),
 };

@@ -28,6 +28,7 @@ const types: Record<string, { request: MessageType; response?: MessageType }> = 
 
 export const service: GrpcService = {
   methods: Object.values(A2AService),
+  chunkTextPath: [4, 3, 4, 1],
   fromJson: (method, params) => types[method]?.request.fromJSON(params as never),
   toJson: (method, direction, message) => types[method]?.[direction]?.toJSON(message as never) ?? {},
 };

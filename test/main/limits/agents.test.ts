@@ -1,6 +1,6 @@
 import { createServer } from 'node:http2';
 import { describe, expect, it, onTestFinished } from 'vitest';
-import { prefixGrpcMessage } from '#main/net/framing';
+import { prefixGrpcMessage } from '#main/net/grpc-messages';
 import { limits } from '#shared/limits';
 import { answerIn, cardFor, events, startAgent, startServer } from '../../support/agents';
 import { openApp } from '../../support/app';
