@@ -11,7 +11,7 @@ import { Chat } from '#main/chat/chat';
 import type { Context } from '#main/context';
 import { Net } from '#main/net/net';
 import type { Network } from '#main/net/network';
-import { discardingRecorder } from '#main/net/request';
+import { discardingRecorder, type Recorder } from '#main/net/request';
 import type { Workspace } from '#main/workspace/workspace';
 import type { AppEvent, Topic } from '#shared/api/index';
 
@@ -58,14 +58,13 @@ export function createServices({
   const changed = (...topics: Topic[]) => {
     for (const topic of topics) emit({ type: 'changed', topic });
   };
-  const net = new Net(
-    recordsTraffic ? workspace.traffic.recorder(now, () => changed('traffic')) : discardingRecorder(now),
-    network,
-  );
+  const netWith = (recorder: Recorder) =>
+    new Net(recordsTraffic ? recorder : discardingRecorder(now), network);
+  const net = netWith(workspace.traffic.recorder(now, () => changed('traffic')));
   const vault = new Vault(keychain);
   const secrets = new AgentSecrets(vault, workspace.agents);
   const nacos = async () => services.use((await import('#main/discovery/nacos/nacos-agents')).NacosAgents);
-  const core = { workspace, net, vault, secrets, now, emit, changed, nacos };
+  const core = { workspace, net, netWith, vault, secrets, now, emit, changed, nacos };
   const context: Context = { ...core, credentials: new Credentials(core) };
 
   const client = new A2AClient(net);

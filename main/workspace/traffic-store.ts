@@ -1,6 +1,14 @@
 import type { Recorder, Recording } from '#main/net/request';
 import type { Page } from '#shared/api/contract';
-import type { Burst, Exchange, ExchangeEnd, Purpose, RequestHead, TrafficFilter } from '#shared/api/traffic';
+import type {
+  Burst,
+  Exchange,
+  ExchangeEnd,
+  Purpose,
+  RequestHead,
+  ResponseHead,
+  TrafficFilter,
+} from '#shared/api/traffic';
 import { fail, type Problem } from '#shared/problem';
 import { type Database, fromJson, toBuffer, toJson } from './database';
 import { hasGone, thisProcess } from './owner';
@@ -10,6 +18,17 @@ export interface Batch {
   firstFrame: number;
   at: number;
   bytes: Buffer;
+}
+
+export interface ExchangeSoFar {
+  /** A reserved one. */
+  id?: number;
+  startedAt: number;
+  purpose: Purpose;
+  request: RequestHead;
+  body?: Buffer;
+  response?: ResponseHead;
+  end?: ExchangeEnd;
 }
 
 interface Row {
@@ -80,7 +99,19 @@ export class TrafficStore {
 
   /** Appends each exchange as it happens, and calls `changed` after every write. */
   recorder(now: () => number, changed: () => void): Recorder {
-    return { begin: (purpose, request, body) => this.record(purpose, request, body, now(), changed) };
+    return {
+      begin: (purpose, request, body) => this.record({ startedAt: now(), purpose, request, body }, changed),
+    };
+  }
+
+  /** Sets ids aside for exchanges that will be written later, and gives the last of them. */
+  reserveIds(count: number): number {
+    return this.db.transaction(() => {
+      const last = this.db.number("SELECT seq FROM sqlite_sequence WHERE name = 'exchanges'") + count;
+      this.db.run("DELETE FROM sqlite_sequence WHERE name = 'exchanges'");
+      this.db.run("INSERT INTO sqlite_sequence VALUES ('exchanges', CAST(? AS INTEGER))", last);
+      return last;
+    });
   }
 
   find(id: number): Exchange | undefined {
@@ -208,24 +239,23 @@ export class TrafficStore {
     );
   }
 
-  private record(
-    { agentId, turnId, ...purpose }: Purpose,
-    request: RequestHead,
-    body: Buffer | undefined,
-    startedAt: number,
-    changed: () => void,
-  ): Recording {
+  record(soFar: ExchangeSoFar, changed: () => void): Recording {
     const { db } = this;
+    const { startedAt, request, body, response, end } = soFar;
+    const { agentId, turnId, ...purpose } = soFar.purpose;
     const id = db.transaction(() => {
       const exchange = db.run(
-        `INSERT INTO exchanges (agent_id, turn_id, owner, started_at, purpose, request, ending)
-         VALUES (?, ?, ?, ?, ?, ?, '{"timing":{}}')`,
+        `INSERT INTO exchanges (id, agent_id, turn_id, owner, started_at, purpose, request, response, ending)
+         VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)`,
+        soFar.id,
         agentId,
         turnId,
-        thisProcess,
+        end ? undefined : thisProcess,
         startedAt,
         toJson(purpose),
         toJson(request),
+        toJson(response),
+        toJson(end ?? { timing: {} }),
       );
       if (body?.length) db.run('INSERT INTO request_bodies VALUES (?, ?)', exchange.id, body);
       return exchange.id;

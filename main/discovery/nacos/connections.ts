@@ -60,14 +60,19 @@ export class Connections {
   }
 
   /** A client for one piece of work. Those of one connection share a token. */
-  async open(id: string, namespace?: string, signal?: AbortSignal): Promise<NacosClient> {
+  async open(
+    id: string,
+    namespace?: string,
+    signal?: AbortSignal,
+    context = this.services.context,
+  ): Promise<NacosClient> {
     const connection = this.store.connection(id);
     if (!connection.enabled)
       fail('invalid-input', `The connection ${connection.name} is off.`, 'Switch it on under Registries.');
     const login = await this.loginOf(connection, { id });
     const memory = this.memories.get(id) ?? {};
     this.memories.set(id, memory);
-    const link = new NacosLink(this.services.context, connection, login, this.until(signal), memory);
+    const link = new NacosLink(context, connection, login, this.until(signal), memory);
     return new NacosClient(link, namespace ?? connection.namespace);
   }
 

@@ -1,7 +1,8 @@
 import pLimit from 'p-limit';
 import { failIfCancelled } from '#shared/problem';
 
-const agentsAtOnce = 256;
+/** An agent takes four round trips. With fewer under way, a scan of quick agents waits on them. */
+const agentsAtOnce = 512;
 
 /** Lets all of the work end before any failure is thrown, so that none of it outlives the call. */
 export async function forEach<Item>(

@@ -1,3 +1,4 @@
+import pLimit from 'p-limit';
 import type { Context } from '#main/context';
 import { NetFailure, type NetRequest } from '#main/net/request';
 import type { ConnectionSettings } from '#shared/api/registries';
@@ -8,6 +9,8 @@ import { identify, type Server } from './identify';
 import { checkReply, failureOf, NacosFailure, type Reply } from './reply';
 
 const timeoutMs = 10_000;
+/** A scan would otherwise open a connection to Nacos for each agent that it has under way. */
+const requestsAtOnce = 64;
 /** There is no call to renew a token, so we log in again once this much of its life has passed. */
 const tokenLifeUsed = 0.9;
 const proxyFaults = [502, 503, 504];
@@ -56,6 +59,7 @@ function encode(params: Call['params'] = {}): string {
 export class NacosLink {
   /** Off for heartbeats and polls, which would bury the rest of the traffic. */
   isRecorded = true;
+  private readonly limit = pLimit(requestsAtOnce);
   private identifying: Promise<Server> | undefined;
   private loggingIn: Promise<string> | undefined;
 
@@ -219,15 +223,17 @@ export class NacosLink {
     request: Pick<NetRequest, 'method' | 'url' | 'kind'> & Partial<NetRequest>,
     label: string,
   ): Promise<Reply> {
-    const { status, body, exchangeId } = await this.context.net.read({
-      purpose: { label },
-      headers: [],
-      network: { skipTlsVerification: this.settings.skipTlsVerification },
-      timeout: { ms: timeoutMs, of: 'silence' },
-      signal: this.signal,
-      unrecorded: !this.isRecorded,
-      ...request,
-    });
+    const { status, body, exchangeId } = await this.limit(() =>
+      this.context.net.read({
+        purpose: { label },
+        headers: [],
+        network: { skipTlsVerification: this.settings.skipTlsVerification },
+        timeout: { ms: timeoutMs, of: 'silence' },
+        signal: this.signal,
+        unrecorded: !this.isRecorded,
+        ...request,
+      }),
+    );
     const text = body.toString();
     return { status, text, json: parseObject(text) ?? {}, exchangeId };
   }

@@ -56,11 +56,16 @@ export class NacosAgents {
 
   /** Stores what has been read of an agent, and brings it up to date if it is a saved one. */
   async keep(scanned: Scanned): Promise<void> {
-    const { workspace, changed } = this.services.context;
     this.remember(scanned);
-    const agentId = workspace.agents.at(scanned.entry.key)[0]?.id;
+    await this.updateSaved(scanned.entry.key);
+  }
+
+  /** Brings the saved agent of an entry up to date, if it has one. */
+  async updateSaved(key: string): Promise<void> {
+    const { workspace, changed } = this.services.context;
+    const agentId = workspace.agents.at(key)[0]?.id;
     if (!agentId) return;
-    const stored = this.store.get(scanned.entry.key);
+    const stored = this.store.get(key);
     if (this.isNews(stored, agentId)) await this.services.intake.save(this.toArrival(stored), agentId);
     else if (workspace.agents.setReachability(agentId, reachabilities[stored.entry.health]))
       changed('agents');
@@ -122,7 +127,7 @@ export class NacosAgents {
   }
 
   /** An agent whose last instance has left keeps its description, which left with that instance. */
-  private remember(scanned: Scanned): void {
+  remember(scanned: Scanned): void {
     const { entry } = scanned;
     const before = entry.endpoint || scanned.card ? undefined : this.store.find(entry.key)?.entry;
     const { name, description, tags } = before ?? entry;

@@ -1,4 +1,6 @@
+import { A2AClient } from '#main/a2a/client';
 import type { Services } from '#main/services';
+import { BulkRecorder } from '#main/workspace/bulk-recorder';
 import type { Scanned } from '#main/workspace/registry-store';
 import type { Entry, NacosSource, ScanRequest, ScanSummary } from '#shared/api/registries';
 import { Failure, fail, type Problem, toProblem } from '#shared/problem';
@@ -20,9 +22,11 @@ export interface ScanOptions {
 /** Finds the agents of a registry. */
 export class Scans {
   private readonly connections: Connections;
+  private readonly agents: NacosAgents;
 
   constructor(private readonly services: Services) {
     this.connections = services.use(Connections);
+    this.agents = services.use(NacosAgents);
   }
 
   private get store() {
@@ -30,11 +34,29 @@ export class Scans {
   }
 
   /** One failure never stops it. It fails when nothing at all could be read. */
-  async scan(request: ScanRequest, { signal, onProgress }: ScanOptions = {}): Promise<ScanSummary> {
+  async scan(request: ScanRequest, options: ScanOptions = {}): Promise<ScanSummary> {
+    const { context } = this.services;
+    const recorder = new BulkRecorder(context.workspace, context.now, () => context.changed('traffic'));
+    const net = context.netWith(recorder);
+    const inBulk = { ...this.services, context: { ...context, net }, client: new A2AClient(net) };
+    try {
+      return await this.scanThrough(inBulk, recorder, request, options);
+    } finally {
+      net.close();
+      await recorder.commit();
+    }
+  }
+
+  private async scanThrough(
+    services: Services,
+    recorder: BulkRecorder,
+    request: ScanRequest,
+    { signal, onProgress }: ScanOptions,
+  ): Promise<ScanSummary> {
     const { registryId } = request;
     const connection = this.store.connection(registryId);
     const namespace = readNamespace(request.namespace, connection.namespace);
-    const client = await this.connections.open(registryId, namespace, signal);
+    const client = await this.connections.open(registryId, namespace, signal, services.context);
     const catalog = new Catalog(client, isOfEverything(request) || namesIn(request.names).length > fewAgents);
     const before = this.store.entries({ registryId, namespace }).items;
     const wantedGroup = request.group?.trim() || connection.group;
@@ -45,13 +67,14 @@ export class Scans {
     let done = 0;
     onProgress?.(done, sources.length);
     await forEach(sources, client.link.signal, async (source) => {
-      const scanned = await this.examine(catalog, source, request).catch((error) => {
+      const scanned = await this.examine(services, catalog, source, request).catch((error) => {
         if (client.link.signal?.aborted) throw error;
         failures.push(toProblem(error));
         return this.afterFailure(source, toProblem(error));
       });
+      await recorder.commit(scanned && (() => this.agents.remember(scanned)));
       if (scanned) {
-        await this.keep(scanned);
+        await this.agents.updateSaved(scanned.entry.key);
         keys.add(scanned.entry.key);
       }
       onProgress?.(++done, sources.length, scanned?.entry);
@@ -66,6 +89,7 @@ export class Scans {
       if (isUnchosen) problems.push(...(await groupsLeftOut(catalog, group)));
       this.store.noteScope(registryId, namespace, group);
     }
+    await recorder.commit();
     this.store.noteScan(registryId, this.services.context.now(), problems);
     this.services.context.changed('registries', 'scan');
     return { keys: [...keys], group, problems };
@@ -73,12 +97,13 @@ export class Scans {
 
   /** Nothing for a service that is no agent. */
   private async examine(
+    services: Services,
     catalog: Catalog,
     source: NacosSource,
     request: ScanRequest,
   ): Promise<Scanned | undefined> {
     const registration = await catalog.read(source);
-    const look = () => inspect(this.services, catalog, registration, request.cardsOnly);
+    const look = () => inspect(services, catalog, registration, request.cardsOnly);
     if (declaresAgent(registration)) return look();
 
     const hasInstances = registration.instances.length > 0;
@@ -101,10 +126,6 @@ export class Scans {
     return { entry: failedEntry(source, problem, this.services.context.now()) };
   }
 
-  private keep(scanned: Scanned): Promise<void> {
-    return this.services.use(NacosAgents).keep(scanned);
-  }
-
   /** The entry of a saved agent stays, to say that it has gone. */
   private async forget({ key, source, agentId }: Entry): Promise<void> {
     if (!agentId) return this.store.remove(key);
@@ -112,6 +133,6 @@ export class Scans {
       code: 'not-found',
       message: `${source.name} is no longer registered in Nacos.`,
     };
-    await this.keep({ entry: failedEntry(source, problem, this.services.context.now()) });
+    await this.agents.keep({ entry: failedEntry(source, problem, this.services.context.now()) });
   }
 }
