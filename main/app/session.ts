@@ -79,6 +79,7 @@ export class Session {
     const { preferences, now } = this.parts;
     const others = preferences.get('recent').filter((path) => path !== workspace.path);
     if (!workspace.exportPath) preferences.set('recent', [workspace.path, ...others].slice(0, keptRecent));
+    workspace.db.damage.onFound = () => this.events.emit({ type: 'changed', topic: 'app' });
     return createServices({
       workspace,
       keychain: workspace.exportPath ? memoryKeychain('An export keeps no secrets.') : this.keychain,

@@ -64,8 +64,10 @@ export class Auth {
 
   async needed(): Promise<NeededCredential[]> {
     const needed: NeededCredential[] = [];
-    for (const agentId of this.context.credentials.choices.agentsWithSecrets()) {
-      const record = this.services.agents.record(agentId);
+    const { credentials, workspace } = this.context;
+    const owners = credentials.choices.agentsWithSecrets();
+    for (const record of workspace.db.damage.sound(owners, (id) => workspace.agents.get(id))) {
+      const { id: agentId } = record;
       const stored = await this.context.secrets.of(record);
       const lacking = record.secretSlots.filter(({ slot }) => !stored.some((secret) => secret.slot === slot));
       needed.push(...lacking.map(({ slot, origin }) => ({ agentId, agentName: record.name, slot, origin })));

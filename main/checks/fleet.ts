@@ -3,7 +3,7 @@ import { setImmediate as nextTurn } from 'node:timers/promises';
 import { arrivalOf } from '#main/agents/lookup';
 import type { Progress } from '#main/progress';
 import type { Services } from '#main/services';
-import { type FleetQuery, FleetStore } from '#main/workspace/fleet-store';
+import { type FleetMember, type FleetQuery, FleetStore } from '#main/workspace/fleet-store';
 import type { Page } from '#shared/api/contract';
 import type { Batch, FleetRow } from '#shared/api/qa';
 import { cardLikeness } from '#shared/card/recognise';
@@ -35,7 +35,7 @@ export class Fleet {
   }
 
   agentIds(): string[] {
-    return this.store.reviewable();
+    return this.store.reviewable().map(({ id }) => id);
   }
 
   async importList(text: string, progress: Progress): Promise<Batch> {
@@ -69,24 +69,26 @@ export class Fleet {
   }
 
   refresh(progress: Progress): Promise<Batch> {
-    const steps = this.steps((agentId, refreshable) =>
-      refreshable ? () => this.reviews.refresh(agentId, progress.signal) : undefined,
+    const { agents, context } = this.services;
+    const members = context.workspace.db.damage.sound(this.store.reviewable(), (member) =>
+      isRefreshable(agents.record(member.id).source) ? [member] : [],
     );
-    return runAll(steps, progress);
+    return runAll(
+      stepsOf(members.flat(), (id) => this.reviews.refresh(id, progress.signal)),
+      progress,
+    );
   }
 
   validate(progress: Progress): Promise<Batch> {
-    const steps = this.steps((agentId) => () => this.reviews.validate(agentId, progress.signal));
-    return runAll(steps, progress);
+    return runAll(
+      stepsOf(this.store.reviewable(), (id) => this.reviews.validate(id, progress.signal)),
+      progress,
+    );
   }
+}
 
-  private steps(workOn: (agentId: string, refreshable: boolean) => Step['run'] | undefined): Step[] {
-    return this.agentIds().flatMap((agentId) => {
-      const { name, source } = this.services.agents.record(agentId);
-      const run = workOn(agentId, isRefreshable(source));
-      return run ? { target: name, address: 'url' in source ? source.url : source.kind, run } : [];
-    });
-  }
+function stepsOf(members: FleetMember[], work: (agentId: string) => ReturnType<Step['run']>): Step[] {
+  return members.map(({ id, name, address }) => ({ target: name, address, run: () => work(id) }));
 }
 
 /** One step's failure stops no other. */

@@ -1,5 +1,7 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { Services } from '#main/services';
+import { Damage } from '#main/workspace/damage';
+import { FleetStore } from '#main/workspace/fleet-store';
 import { ScenarioStore } from '#main/workspace/scenario-store';
 import { ConformanceRuns } from './conformance-runs';
 import type { Report, Result } from './report/model';
@@ -17,7 +19,7 @@ async function resultOf(services: Services, agentId: string): Promise<Result> {
   else result.checkedAt = null;
 
   const store = new ScenarioStore(services.context.workspace.db);
-  for (const saved of store.list(agentId)) {
+  for (const saved of store.listAll(agentId)) {
     const run = store.latestRun(saved);
     result = run
       ? await withRun(services, result, run, agentId)
@@ -36,16 +38,16 @@ export async function handoverReport(
   failOn: Report['failOn'] = 'error',
 ): Promise<Report> {
   const { workspace, now } = services.context;
-  const withScenarios = new Set(new ScenarioStore(workspace.db).list().map(({ agentId }) => agentId));
-  const judged = () =>
-    workspace.agents
-      .list('', 0, -1)
-      .items.flatMap(({ id, cardId, source }) =>
-        cardId || source.kind === 'url' || withScenarios.has(id) ? id : [],
-      );
+  const { agents, db } = workspace;
+  const chosen = agentIds?.map((id) => agents.get(id)) ?? new FleetStore(db).reportable();
   const results: Result[] = [];
-  for (const agentId of agentIds ?? judged()) {
-    results.push(await resultOf(services, agentId));
+  for (const { id, name } of chosen) {
+    // A report that left it out could say that all had passed.
+    const damaged = (error: unknown): Result => {
+      if (!(error instanceof Damage)) throw error;
+      return { target: name, name, findings: [], error: error.problem };
+    };
+    results.push(await resultOf(services, id).catch(damaged));
     await nextTurn();
   }
   const { allRules } = await import('./probes/catalogue');

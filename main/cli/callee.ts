@@ -1,6 +1,7 @@
 import type { ServiceParts, Services } from '#main/services';
 import type { Callee } from '#main/tasks/tasks';
 import { type CallOptions, overridesOf, resolveCallee } from './call-options';
+import { refuseMissingWorkspaceFor } from './saved';
 import { withServices } from './services';
 import { reportMiss } from './target';
 
@@ -17,5 +18,6 @@ export function withCallee(
     if (!agentId) return reportMiss(resolution, options);
     await work(services, { agentId, overrides: await overridesOf(services, agentId, options) });
   };
+  refuseMissingWorkspaceFor([target], options);
   return withServices(options, resolveAndWork, parts);
 }

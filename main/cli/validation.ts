@@ -62,13 +62,10 @@ export function findListed(
 }
 
 export async function allSaved(services: Services, { workspace }: TargetOptions) {
-  const { Fleet } = await import('#main/checks/fleet');
-  const agentIds = services.use(Fleet).agentIds();
-  if (agentIds.length === 0) fail('no-card', `${workspace} holds no agent with a card.`);
-  return agentIds.map((agentId) => {
-    const { name, source } = services.agents.record(agentId);
-    return { target: name, agentId, address: 'url' in source ? source.url : '' };
-  });
+  const { FleetStore } = await import('#main/workspace/fleet-store');
+  const members = new FleetStore(services.context.workspace.db).reviewable();
+  if (members.length === 0) fail('no-card', `${workspace} holds no agent with a card.`);
+  return members.map(({ id, name, address }) => ({ target: name, agentId: id, address }));
 }
 
 /** Validates targets that need the network or a workspace. */

@@ -93,7 +93,7 @@ export async function exportWorkspace(services: Services): Promise<string> {
   const file: Portable = {
     format: exportFormat,
     variables: unlessEmpty(redactor.json(new ScenarioStore(workspace.db).variableSets())),
-    agents: sorted(records.map((record) => portableAgent(record, services, redactor))),
+    agents: sorted(workspace.db.damage.sound(records, (record) => portableAgent(record, services, redactor))),
   };
   return `${JSON.stringify(file, null, 2)}\n`;
 }

@@ -80,7 +80,7 @@ export class TeamRuns {
 
   list(teamId: string, offset: number, limit: number): Page<RunSummary> {
     const { items, total } = this.store.runIds(teamId, offset, limit);
-    const runs = items.map((id) => this.get(id));
+    const runs = this.services.context.workspace.db.damage.sound(items, (id) => this.get(id));
     return { items: runs.map(({ id, title, state, startedAt }) => ({ id, title, state, startedAt })), total };
   }
 

@@ -4,6 +4,7 @@ import type { Page } from '#shared/api/contract';
 import type { Impact } from '#shared/card/diff/change';
 import type { Finding } from '#shared/finding';
 import { fail, type Problem } from '#shared/problem';
+import { called, naming } from './damage';
 import { type Database, fromJson, toBuffer, toJson } from './database';
 import { sortName } from './sort-name';
 import { endpointShape, findingsShape, problemShape, readStored } from './stored-json';
@@ -69,8 +70,9 @@ export interface AgentRow {
   refresh_problem: string | null;
 }
 
-export function toRecord(row: AgentRow): AgentRecord {
-  return {
+export const toRecord = naming(
+  (row: AgentRow) => called('agent', row.name),
+  (row): AgentRecord => ({
     id: row.id,
     name: row.name,
     source: readStored(row.source, { kind: '', 'url?': '', 'name?': '' }),
@@ -86,8 +88,13 @@ export function toRecord(row: AgentRow): AgentRecord {
     settings: readStored(row.settings, { 'choice?': { endpoint: endpointShape } }),
     secretSlots: readStored(row.secret_slots, [{ slot: '', origin: '', names: [''] }]),
     refreshProblem: fromJson(row.refresh_problem, problemShape),
-  };
-}
+  }),
+);
+
+const toFetch = naming(
+  ({ id }: { id: number; fetch: string | null }) => `card ${id}`,
+  (row) => fromJson<CardFetch>(row.fetch, { url: '', findings: findingsShape }),
+);
 
 export function toSummary({
   id,
@@ -115,8 +122,8 @@ export class AgentStore {
   constructor(private readonly db: Database) {}
 
   get(id: string): AgentRecord {
-    const [record] = this.select('id = ?', id);
-    return record ?? fail('not-found', 'That agent is no longer in this workspace.');
+    const row = this.db.get<AgentRow>('SELECT * FROM agents WHERE id = ?', id);
+    return toRecord(row ?? fail('not-found', 'That agent is no longer in this workspace.'));
   }
 
   /** Latest first. */
@@ -204,7 +211,7 @@ export class AgentStore {
       id,
       bytes: toBuffer(row.bytes),
       firstSeenAt: row.first_seen_at,
-      fetch: fromJson(row.fetch, { url: '', findings: findingsShape }),
+      fetch: toFetch({ id, ...row }),
     };
   }
 
@@ -238,6 +245,7 @@ export class AgentStore {
   }
 
   private select(where: string, ...values: (string | number)[]): AgentRecord[] {
-    return this.db.all<AgentRow>(`SELECT * FROM agents WHERE ${where}`, ...values).map(toRecord);
+    const rows = this.db.all<AgentRow>(`SELECT * FROM agents WHERE ${where}`, ...values);
+    return this.db.damage.sound(rows, toRecord);
   }
 }

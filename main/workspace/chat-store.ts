@@ -3,6 +3,7 @@ import { emptyReply } from '#shared/a2a/reply';
 import type { Conversation, Turn, TurnProgress } from '#shared/api/chat';
 import type { Page } from '#shared/api/contract';
 import { fail } from '#shared/problem';
+import { called, naming } from './damage';
 import { type Database, fromJson, toJson } from './database';
 import { hasGone, thisProcess } from './owner';
 import { endpointShape, findingsShape, problemShape, readStored } from './stored-json';
@@ -11,6 +12,7 @@ interface TurnRow {
   id: number;
   conversation_id: number;
   agent_id: string;
+  title: string;
   started_at: number;
   progress: string;
   endpoint: string;
@@ -31,8 +33,9 @@ const output = { parts, from: {} };
 const replyShape = { timeline: [{ state: '' }], outputs: [output], progress: [output], 'closing?': output };
 const progressShape = { phase: '', findings: findingsShape, exchangeIds: [0], 'problem?': problemShape };
 
-function toTurn(row: TurnRow): Turn {
-  return {
+const toTurn = naming(
+  (row: TurnRow) => `message ${row.id} of ${called('conversation', row.title)}`,
+  (row): Turn => ({
     id: row.id,
     conversationId: row.conversation_id,
     agentId: row.agent_id,
@@ -42,8 +45,8 @@ function toTurn(row: TurnRow): Turn {
     message: readStored(row.message, { parts }),
     reply: fromJson(row.reply, replyShape) ?? emptyReply,
     ...readStored<TurnProgress>(row.progress, progressShape),
-  };
-}
+  }),
+);
 
 export function progressOf(turn: Turn): TurnProgress {
   const { phase, following, settledAs, endedAt, problem, findings, exchangeIds, revision } = turn;
@@ -185,7 +188,7 @@ export class ChatStore {
 
   turns(conversationId: number, before: number, limit: number): { turns: Turn[]; earlier: number } {
     const where = 'conversation_id = ? AND turns.id < ?';
-    const turns = this.select(
+    const rows = this.rows(
       `${where} ORDER BY turns.id DESC LIMIT ?`,
       conversationId,
       before,
@@ -194,8 +197,9 @@ export class ChatStore {
     const earlier = this.db.number(
       `SELECT count(*) FROM turns WHERE ${where}`,
       conversationId,
-      turns[0]?.id ?? 0,
+      rows[0]?.id ?? 0,
     );
+    const turns = this.db.damage.sound(rows, (row) => this.read(row));
     return { turns, earlier };
   }
 
@@ -220,16 +224,22 @@ export class ChatStore {
 
   /** Turns that were running in a process that has gone. */
   abandonedTurns(): Turn[] {
-    return this.db
+    const rows = this.db
       .all<{ id: number; owner: string }>('SELECT id, owner FROM turns WHERE owner IS NOT NULL')
-      .filter(({ owner }) => hasGone(owner))
-      .map(({ id }) => this.turn(id));
+      .filter(({ owner }) => hasGone(owner));
+    return this.db.damage.sound(rows, ({ id }) => this.turn(id));
   }
 
   private select(where: string, ...values: (string | number)[]): Turn[] {
+    return this.rows(where, ...values).map((row) => this.read(row));
+  }
+
+  private rows(where: string, ...values: (string | number)[]): TurnRow[] {
     const from = 'turns JOIN conversations ON conversations.id = conversation_id';
-    return this.db
-      .all<TurnRow>(`SELECT turns.*, agent_id FROM ${from} WHERE ${where}`, ...values)
-      .map((row) => this.unsaved.get(row.id) ?? toTurn(row));
+    return this.db.all<TurnRow>(`SELECT turns.*, agent_id, title FROM ${from} WHERE ${where}`, ...values);
+  }
+
+  private read(row: TurnRow): Turn {
+    return this.unsaved.get(row.id) ?? toTurn(row);
   }
 }

@@ -1,6 +1,7 @@
 import type { AgentRuns } from '#shared/api/conformance';
 import type { Page } from '#shared/api/contract';
 import { type Cell, type ConformanceRun, cellKey, type Outcome, type RunSummary } from '#shared/conformance';
+import { naming } from './damage';
 import type { Database } from './database';
 import { findingsShape, readStored } from './stored-json';
 
@@ -15,9 +16,13 @@ interface Row {
   plan: string;
 }
 
-/** Conformance runs. Each cell is saved as it is decided. */
 const cellShape = { rule: '', column: '', outcome: '', findings: findingsShape, exchangeIds: [0] };
 
+const nameOf = ({ id }: { id: number }) => `conformance run ${id}`;
+const toPlan = naming(nameOf, (row: Row) => readStored<RunPlan>(row.plan, { columns: [{}] }));
+const toCell = naming(nameOf, (row: { id: number; cell: string }) => readStored<Cell>(row.cell, cellShape));
+
+/** Conformance runs. Each cell is saved as it is decided. */
 export class ConformanceStore {
   private readonly running = new Set<number>();
 
@@ -54,7 +59,7 @@ export class ConformanceStore {
   /** Latest first. */
   list(agentId: string, limit: number): RunSummary[] {
     const sql = 'SELECT * FROM conformance_runs WHERE agent_id = ? ORDER BY id DESC LIMIT ?';
-    return this.db.all<Row>(sql, agentId, limit).map((row) => this.summary(row));
+    return this.db.damage.sound(this.db.all<Row>(sql, agentId, limit), (row) => this.summary(row));
   }
 
   /** Every agent that has a card, by name, each with its latest run. */
@@ -78,7 +83,7 @@ export class ConformanceStore {
     const row = this.db.get<Row>('SELECT * FROM conformance_runs WHERE id = ?', runId);
     if (!row) return undefined;
     const cells = this.db.all<{ cell: string }>('SELECT cell FROM conformance_cells WHERE run_id = ?', runId);
-    return { ...this.summary(row), cells: cells.map(({ cell }) => readStored(cell, cellShape)) };
+    return { ...this.summary(row), cells: cells.map(({ cell }) => toCell({ id: runId, cell })) };
   }
 
   private summary(row: Row): RunSummary & RunPlan {
@@ -88,7 +93,7 @@ export class ConformanceStore {
       counts[outcome] = count;
     const ending = row.ended_at === null || row.stopped ? 'stopped' : 'done';
     return {
-      ...readStored<RunPlan>(row.plan, { columns: [{}] }),
+      ...toPlan(row),
       id: row.id,
       agentId: row.agent_id,
       startedAt: row.started_at,

@@ -1,5 +1,6 @@
 import { DatabaseSync, type DatabaseSyncInstance, type StatementSyncInstance } from '@photostructure/sqlite';
 import { Failure } from '#shared/problem';
+import { DamageLog } from './damage';
 import type { WorkingCopy } from './read-only';
 import { readStored, type Shape } from './stored-json';
 
@@ -29,6 +30,7 @@ function bindable(value: Value): Exclude<Value, undefined> {
 
 /** SQLite with cached statements, and with failures that name their cause. */
 export class Database {
+  readonly damage = new DamageLog();
   private readonly connection: DatabaseSyncInstance;
   private readonly statements = new Map<string, StatementSyncInstance>();
 
@@ -110,6 +112,11 @@ export class Database {
         : error;
     }
   }
+}
+
+/** SQL for a member of a JSON column. One damaged row would otherwise fail the whole query. */
+export function member(column: string, path: string): string {
+  return `iif(json_valid(${column}), ${column} ->> '$.${path}', NULL)`;
 }
 
 export function toJson(value: unknown): string | undefined {

@@ -3,7 +3,7 @@ import type { FleetRow } from '#shared/api/qa';
 import { impacts } from '#shared/card/diff/change';
 import { type FleetFilter, type FleetSort, staleAfterMs } from '#shared/review';
 import { type AgentRow, matchingWords, toRecord, toSummary } from './agent-store';
-import type { Database } from './database';
+import { type Database, member } from './database';
 
 export interface FleetQuery {
   query: string;
@@ -15,6 +15,16 @@ export interface FleetQuery {
 }
 
 type Row = AgentRow & Pick<FleetRow, 'errors' | 'warnings'> & { protocol: FleetRow['protocol'] | null };
+
+/** `address` is the URL of its source, or else the kind of that. */
+export interface FleetMember {
+  id: string;
+  name: string;
+  address: string;
+}
+
+const sourceKind = member('source', 'kind');
+const hasOrAwaitsCard = `card_id IS NOT NULL OR coalesce(${sourceKind}, 'url') = 'url'`;
 
 const filters: Record<FleetFilter, string> = {
   all: 'true',
@@ -66,14 +76,25 @@ export class FleetStore {
       WHERE key IN (SELECT key ${from} ORDER BY ${order}, sort_name, key LIMIT ? OFFSET ?)
       ORDER BY ${order}, sort_name, key`;
     return {
-      items: this.db.all<Row>(sql, ...values, limit, offset).map(toFleetRow),
+      items: this.db.damage.sound(this.db.all<Row>(sql, ...values, limit, offset), toFleetRow),
       total: this.db.number(`SELECT count(*) ${from}`, ...values),
     };
   }
 
-  /** The agents that have a card, or an address where one is due, by name. */
-  reviewable(): string[] {
-    const sql = `SELECT id FROM agents WHERE card_id IS NOT NULL OR source ->> 'kind' = 'url' ORDER BY sort_name, key`;
-    return this.db.all<{ id: string }>(sql).map(({ id }) => id);
+  /** The agents that have a card, or an address where one is due, by name. Damaged ones are among them. */
+  reviewable(): FleetMember[] {
+    return this.listed(hasOrAwaitsCard);
+  }
+
+  /** Those, and the ones that have only a scenario to be judged by. */
+  reportable(): FleetMember[] {
+    return this.listed(`${hasOrAwaitsCard} OR id IN (SELECT agent_id FROM scenarios)`);
+  }
+
+  private listed(where: string): FleetMember[] {
+    const address = `coalesce(${member('source', 'url')}, ${sourceKind}, '')`;
+    return this.db.all(
+      `SELECT id, name, ${address} AS address FROM agents WHERE ${where} ORDER BY sort_name, key`,
+    );
   }
 }

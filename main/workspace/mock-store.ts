@@ -3,6 +3,7 @@ import { excerpt } from '#shared/format';
 import type { JsonObject } from '#shared/json';
 import type { RecordedTurn } from '#shared/mock';
 import { fail } from '#shared/problem';
+import { naming } from './damage';
 import { type Database, toJson } from './database';
 import { readStored } from './stored-json';
 
@@ -16,7 +17,14 @@ interface Row {
   last_port: number | null;
 }
 
+type ListedRow = { rowid: number; id: string; settings: string };
+
 const settingsShape = { name: '', replies: [{}], faults: {} };
+
+const toListed = naming(
+  ({ rowid }: ListedRow) => `mock ${rowid}`,
+  ({ id, settings }) => ({ id, settings: readStored<MockSettings>(settings, settingsShape) }),
+);
 
 export class MockStore {
   constructor(private readonly db: Database) {}
@@ -36,10 +44,10 @@ export class MockStore {
 
   /** Oldest first. */
   list(): Pick<Mock, 'id' | 'settings'>[] {
-    const rows = this.db.all<{ id: string; settings: string }>(
-      'SELECT id, settings FROM mocks ORDER BY rowid',
+    return this.db.damage.sound(
+      this.db.all<ListedRow>('SELECT rowid, id, settings FROM mocks ORDER BY rowid'),
+      toListed,
     );
-    return rows.map(({ id, settings }) => ({ id, settings: readStored(settings, settingsShape) }));
   }
 
   get(id: string): SavedMock {

@@ -3,6 +3,7 @@ import type { Page } from '#shared/api/contract';
 import type { Connection, ConnectionSettings, Entry, EntryFilter } from '#shared/api/registries';
 import { fail, type Problem } from '#shared/problem';
 import type { CardFetch } from './agent-store';
+import { naming } from './damage';
 import { type Database, fromJson, toBuffer, toJson } from './database';
 import { sortName } from './sort-name';
 import { endpointShape, findingsShape, problemShape, readStored } from './stored-json';
@@ -23,6 +24,7 @@ export interface StoredEntry extends Scanned {
 }
 
 interface ConnectionRow {
+  rowid: number;
   id: string;
   settings: string;
   enabled: number;
@@ -31,18 +33,31 @@ interface ConnectionRow {
 }
 
 interface EntryRow {
+  key: string;
   entry: string;
   agent_id: string | null;
 }
 
-const entryColumns = 'entry, (SELECT id FROM agents WHERE location = registry_entries.key) AS agent_id';
+const entryColumns = 'key, entry, (SELECT id FROM agents WHERE location = registry_entries.key) AS agent_id';
 
-function toEntry(row: EntryRow): Entry {
-  return {
+const toConnection = naming(
+  ({ rowid }: ConnectionRow) => `Nacos connection ${rowid}`,
+  (row): Connection => ({
+    ...readStored<ConnectionSettings>(row.settings, { name: '' }),
+    id: row.id,
+    enabled: row.enabled === 1,
+    lastScanAt: row.last_scan_at ?? undefined,
+    scanProblems: readStored(row.scan_problems, [problemShape]),
+  }),
+);
+
+const toEntry = naming(
+  (row: EntryRow) => `the scan result ${row.key}`,
+  (row): Entry => ({
     ...readStored<Entry>(row.entry, { key: '', name: '', findings: findingsShape }),
     agentId: row.agent_id ?? undefined,
-  };
-}
+  }),
+);
 
 function conditionOf(filter: EntryFilter): { where: string; values: string[] } {
   const wordsOf = (text = '') => text.toLowerCase().split(/\s+/).filter(Boolean).slice(0, 10);
@@ -66,23 +81,18 @@ export class RegistryStore {
   constructor(private readonly db: Database) {}
 
   connections(): Connection[] {
-    return this.db.all<ConnectionRow>('SELECT * FROM registries ORDER BY rowid').map((row) => ({
-      ...readStored<ConnectionSettings>(row.settings, { name: '' }),
-      id: row.id,
-      enabled: row.enabled === 1,
-      lastScanAt: row.last_scan_at ?? undefined,
-      scanProblems: readStored(row.scan_problems, [problemShape]),
-    }));
+    const rows = this.db.all<ConnectionRow>('SELECT rowid, * FROM registries ORDER BY rowid');
+    return this.db.damage.sound(rows, toConnection);
   }
 
   connection(id: string): Connection {
-    return (
-      this.connections().find((connection) => connection.id === id) ??
-      fail(
-        'not-found',
-        'That Nacos connection has been removed.',
-        'Connect again, scan, and add the agent anew.',
-      )
+    return toConnection(
+      this.db.get<ConnectionRow>('SELECT rowid, * FROM registries WHERE id = ?', id) ??
+        fail(
+          'not-found',
+          'That Nacos connection has been removed.',
+          'Connect again, scan, and add the agent anew.',
+        ),
     );
   }
 
@@ -122,7 +132,7 @@ export class RegistryStore {
     const from = `FROM registry_entries WHERE ${where}`;
     const sql = `SELECT ${entryColumns} ${from} ORDER BY sort_name, key LIMIT ? OFFSET ?`;
     return {
-      items: this.db.all<EntryRow>(sql, ...values, limit, offset).map(toEntry),
+      items: this.db.damage.sound(this.db.all<EntryRow>(sql, ...values, limit, offset), toEntry),
       total: this.db.number(`SELECT count(*) ${from}`, ...values),
     };
   }

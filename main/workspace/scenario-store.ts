@@ -2,7 +2,8 @@ import type { SavedScenario, Scenario, VariableSets } from '#shared/api/scenario
 import { fail } from '#shared/problem';
 import type { ScenarioRun } from '#shared/scenario';
 import type { Variables } from '#shared/variables';
-import { type Database, fromJson, toJson } from './database';
+import { called, naming } from './damage';
+import { type Database, toJson } from './database';
 import { findingsShape, readStored } from './stored-json';
 
 export interface StoredScenario extends SavedScenario {
@@ -12,25 +13,56 @@ export interface StoredScenario extends SavedScenario {
 interface ScenarioRow {
   id: number;
   agent_id: string;
+  name: string;
   revision: number;
   definition: string;
 }
+
+type VariablesRow = { name: string; variables: string };
+
+const toScenario = naming(
+  ({ name }: ScenarioRow) => called('scenario', name),
+  ({ id, agent_id, revision, definition }): StoredScenario => ({
+    id,
+    agentId: agent_id,
+    revision,
+    scenario: readStored(definition, { name: '', turns: [{ expect: [{}] }] }),
+  }),
+);
+
+const toRun = naming(
+  ({ name }: { name: string; result: string }) => `the latest run of ${called('scenario', name)}`,
+  ({ result }) =>
+    readStored<ScenarioRun>(result, { interfaces: [{ expectations: [{}] }], findings: findingsShape }),
+);
+
+const toVariableSet = naming(
+  ({ name }: VariablesRow) => called('variable set', name),
+  ({ name, variables }) => [name, readStored<Variables>(variables, {})] as const,
+);
 
 /** Scenarios, their runs, and the variable sets. */
 export class ScenarioStore {
   constructor(private readonly db: Database) {}
 
   get(id: number): StoredScenario {
-    return this.select('id = ?', id)[0] ?? fail('not-found', 'That scenario is no longer in this workspace.');
+    return toScenario(
+      this.rows('id = ?', id)[0] ?? fail('not-found', 'That scenario is no longer in this workspace.'),
+    );
   }
 
   named(name: string): StoredScenario | undefined {
-    return this.select('name = ?', name.trim())[0];
+    return this.rows('name = ?', name.trim()).map(toScenario)[0];
   }
 
   /** Of one agent, or of all. */
   list(agentId?: string): StoredScenario[] {
-    return agentId ? this.select('agent_id = ?', agentId) : this.select('true');
+    return this.db.damage.sound(this.rowsOf(agentId), toScenario);
+  }
+
+  /** The same for a verdict, which must not pass over a damaged one. */
+  listAll(agentId?: string): StoredScenario[] {
+    return this.rowsOf(agentId).map(toScenario);
   }
 
   save(agentId: string, scenario: Scenario, id?: number): number {
@@ -56,30 +88,21 @@ export class ScenarioStore {
     this.db.run('UPDATE scenario_runs SET result = ? WHERE id = ?', toJson(run), runId);
   }
 
-  latestRun({ id, revision }: StoredScenario): ScenarioRun | undefined {
+  latestRun({ id, revision, scenario }: StoredScenario): ScenarioRun | undefined {
     const sql =
       'SELECT result FROM scenario_runs WHERE scenario_id = ? AND revision = ? ORDER BY id DESC LIMIT 1';
-    return fromJson(this.db.get<{ result: string }>(sql, id, revision)?.result ?? null, {
-      interfaces: [{ expectations: [{}] }],
-      findings: findingsShape,
-    });
+    const row = this.db.get<{ result: string }>(sql, id, revision);
+    return row && toRun({ ...row, name: scenario.name });
   }
 
   variableSets(): VariableSets {
-    const rows = this.db.all<{ name: string; variables: string }>(
-      'SELECT * FROM variable_sets ORDER BY name',
-    );
-    return Object.fromEntries(
-      rows.map(({ name, variables }) => [name, readStored<Variables>(variables, {})]),
-    );
+    const rows = this.db.all<VariablesRow>('SELECT * FROM variable_sets ORDER BY name');
+    return Object.fromEntries(this.db.damage.sound(rows, toVariableSet));
   }
 
   variableSet(name: string): Variables | undefined {
-    const row = this.db.get<{ variables: string }>(
-      'SELECT variables FROM variable_sets WHERE name = ?',
-      name,
-    );
-    return fromJson(row?.variables ?? null);
+    const row = this.db.get<VariablesRow>('SELECT * FROM variable_sets WHERE name = ?', name);
+    return row && toVariableSet(row)[1];
   }
 
   /** In order of their names, so that an export does not depend on the order of typing. */
@@ -92,13 +115,11 @@ export class ScenarioStore {
     this.db.run('DELETE FROM variable_sets WHERE name = ?', name);
   }
 
-  private select(where: string, ...values: (string | number)[]): StoredScenario[] {
-    const rows = this.db.all<ScenarioRow>(`SELECT * FROM scenarios WHERE ${where} ORDER BY name`, ...values);
-    return rows.map(({ id, agent_id, revision, definition }) => ({
-      id,
-      agentId: agent_id,
-      revision,
-      scenario: readStored(definition, { name: '', turns: [{ expect: [{}] }] }),
-    }));
+  private rowsOf(agentId: string | undefined): ScenarioRow[] {
+    return agentId ? this.rows('agent_id = ?', agentId) : this.rows('true');
+  }
+
+  private rows(where: string, ...values: (string | number)[]): ScenarioRow[] {
+    return this.db.all(`SELECT * FROM scenarios WHERE ${where} ORDER BY name`, ...values);
   }
 }

@@ -74,7 +74,8 @@ export class SearchIndex {
     const toIndex = new Map<number, string>();
     let room = indexedPerSearch;
     for (const place of waiting) {
-      const text = searchableText(this.chat.turn(place.turnId));
+      const [text] = this.db.damage.sound([place.turnId], (id) => searchableText(this.chat.turn(id)));
+      if (text === undefined) continue;
       if (text.length <= room) {
         toIndex.set(place.turnId, text);
         room -= text.length;

@@ -1,5 +1,5 @@
 import { isObject } from '#shared/json';
-import { fail } from '#shared/problem';
+import { Damage } from './damage';
 
 /**
  * The members that readers of a stored value rely on, by example: `{ parts: [{ kind: '' }] }`. A name that
@@ -29,11 +29,7 @@ export function readStored<Value>(text: string, shape?: Shape): Value {
   } catch {
     // Refused below.
   }
-  fail(
-    'workspace',
-    'The workspace is damaged: one of its records is not as A2A Loupe wrote it.',
-    'Open a backup or another copy of it.',
-  );
+  throw new Damage();
 }
 
 export const problemShape: Shape = { code: '', message: '' };

@@ -1,7 +1,7 @@
 import type { Page } from '#shared/api/contract';
 import type { Delivery, DeliveryVerdict, TaskEntry } from '#shared/api/tasks';
 import { excerpt } from '#shared/format';
-import type { Database } from './database';
+import { type Database, member } from './database';
 
 type Row = {
   [Field in keyof TaskEntry]-?:
@@ -33,7 +33,7 @@ export class TaskStore {
     const rows = this.db.all<Row>(
       `SELECT turns.id AS turnId, conversation_id AS conversationId, agent_id AS agentId, task_id AS taskId,
          state, phase, started_at AS startedAt,
-         coalesce(substr(message ->> '$.parts[0].text', 1, 400), title) AS title
+         coalesce(substr(${member('message', 'parts[0].text')}, 1, 400), title) AS title
        ${chosen} ORDER BY turns.id DESC LIMIT ? OFFSET ?`,
       agentId,
       limit,

@@ -3,6 +3,7 @@ import type { Page } from '#shared/api/contract';
 import type { Team } from '#shared/api/teams';
 import { fail } from '#shared/problem';
 import type { RunRecord } from '#shared/team';
+import { naming } from './damage';
 import type { Database } from './database';
 import { hasGone, thisProcess } from './owner';
 import { readStored } from './stored-json';
@@ -15,24 +16,36 @@ export interface StoredRun {
   driver: 'none' | 'alive' | 'gone';
 }
 
+type TeamRow = { rowid: number; id: string; definition: string };
+type RunRow = { id: number; team_id: string; owner: string | null; record: string };
+
 const lostRun = () => fail('not-found', 'That run is no longer in this workspace.');
 
-/** Teams and their runs. */
 const teamShape = { name: '', mode: '', members: [{ agentId: '' }] };
 
+const toTeam = naming(
+  ({ rowid }: TeamRow) => `team ${rowid}`,
+  ({ id, definition }): Team => ({ ...readStored<Team>(definition, teamShape), id }),
+);
+
+const toRunRecord = naming(
+  ({ id }: RunRow) => `team run ${id}`,
+  ({ record }) => readStored<RunRecord>(record, { team: teamShape, hops: [{}], steps: [{}] }),
+);
+
+/** Teams and their runs. */
 export class TeamStore {
   constructor(private readonly db: Database) {}
 
   list(): Team[] {
-    return this.db
-      .all<{ id: string; definition: string }>('SELECT * FROM teams')
-      .map(({ id, definition }): Team => ({ ...readStored<Team>(definition, teamShape), id }))
+    return this.db.damage
+      .sound(this.db.all<TeamRow>('SELECT rowid, * FROM teams'), toTeam)
       .sort((a, b) => a.name.localeCompare(b.name, 'en', { numeric: true }));
   }
 
   get(teamId: string): Team {
-    const team = this.list().find(({ id }) => id === teamId);
-    return team ?? fail('not-found', 'That team is no longer in this workspace.');
+    const row = this.db.get<TeamRow>('SELECT rowid, * FROM teams WHERE id = ?', teamId);
+    return toTeam(row ?? fail('not-found', 'That team is no longer in this workspace.'));
   }
 
   save({ id, ...definition }: Team): void {
@@ -68,13 +81,8 @@ export class TeamStore {
   }
 
   run(runId: number): StoredRun {
-    type Row = { team_id: string; owner: string | null; record: string };
-    const row = this.db.get<Row>('SELECT * FROM team_runs WHERE id = ?', runId) ?? lostRun();
-    const run = {
-      id: runId,
-      teamId: row.team_id,
-      record: readStored<RunRecord>(row.record, { team: teamShape, hops: [{}], steps: [{}] }),
-    };
+    const row = this.db.get<RunRow>('SELECT * FROM team_runs WHERE id = ?', runId) ?? lostRun();
+    const run = { id: runId, teamId: row.team_id, record: toRunRecord(row) };
     if (row.owner === null) return { ...run, driver: 'none' };
     return { ...run, driver: hasGone(row.owner) ? 'gone' : 'alive' };
   }

@@ -17,7 +17,10 @@ export const appHandlers: Handlers<typeof appCalls> = {
     theme: preferences.get('theme'),
     workspace: workspace.info(),
     recent: preferences.get('recent').filter((path) => path !== workspace.path),
-    notice: notice ?? (workspace.db.isReadOnly ? readOnlyNotice : undefined),
+    notice:
+      [notice, workspace.db.isReadOnly && readOnlyNotice, workspace.db.damage.notice]
+        .filter(Boolean)
+        .join('\n') || undefined,
   }),
   'app.setTheme': ({ theme }, { context }, { parts }) => {
     parts.preferences.set('theme', theme);

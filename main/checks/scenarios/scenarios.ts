@@ -29,8 +29,9 @@ export class Scenarios {
   }
 
   list(agentId: string): ScenarioSummary[] {
+    const { damage } = this.services.context.workspace.db;
     return this.store.list(agentId).map((saved) => {
-      const run = this.store.latestRun(saved);
+      const [run] = damage.sound([saved], (each) => this.store.latestRun(each));
       return { id: saved.id, name: saved.scenario.name, outcome: run && outcomeOfRun(run) };
     });
   }

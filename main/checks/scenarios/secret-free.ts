@@ -12,7 +12,8 @@ const hint = "Scenarios and variables are exported. Keep credentials in the agen
 /** Masks the secrets of every saved agent. */
 export async function workspaceRedactor({ workspace, secrets }: Context): Promise<Redactor> {
   const owners = new AuthStore(workspace.db).agentsWithSecrets();
-  const stored = await Promise.all(owners.map((agentId) => secrets.of(workspace.agents.get(agentId))));
+  const records = workspace.db.damage.sound(owners, (agentId) => workspace.agents.get(agentId));
+  const stored = await Promise.all(records.map((record) => secrets.of(record)));
   return new Redactor(secretValues(stored.flat()));
 }
 

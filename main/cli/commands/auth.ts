@@ -20,6 +20,7 @@ import { withCallee } from '../callee';
 import { certificateFiles } from '../network-options';
 import { collect, oneOf, wholeNumber } from '../options';
 import { print, printJson, tell } from '../output';
+import { refuseMissingWorkspace, refuseMissingWorkspaceFor } from '../saved';
 import { readAuth, readHeaders, readSecret } from '../secrets';
 import { withServices } from '../services';
 import { reportMiss, resolveAgent, type TargetOptions, targetHelp, withTargetOptions } from '../target';
@@ -64,6 +65,7 @@ async function change(
 ): Promise<void> {
   if (work && !options.workspace)
     fail('invalid-input', 'Credentials are saved for an agent in a workspace.', 'Add --workspace FILE.');
+  refuseMissingWorkspaceFor([target], options);
   await withServices(options, async (services) => {
     const resolution = await resolveAgent(services, target, options);
     const { agentId } = resolution;
@@ -147,7 +149,11 @@ export const command = new Command('auth').description("Manage a saved agent's c
 const subcommand = (name: string, description: string, withOptions = withTargetOptions) =>
   withOptions(command.command(name)).description(description).argument('<target>', targetHelp);
 
-subcommand('show', 'Show the schemes, and what is saved for them.').action((target, options) =>
+/** It has nothing to do in a new workspace. */
+const onSaved = (name: string, description: string) =>
+  subcommand(name, description).hook('preAction', (each) => refuseMissingWorkspace(each.opts()));
+
+onSaved('show', 'Show the schemes, and what is saved for them.').action((target, options) =>
   change(target, options),
 );
 subcommand('set', 'Save tokens, keys, call headers or a client certificate.')
@@ -165,12 +171,12 @@ subcommand('login', 'Sign in with OAuth 2 or OpenID Connect.')
   .option('--port <port>', 'of the redirect to http://127.0.0.1:PORT/callback', wholeNumber(1, 65_535))
   .option('--no-open', 'print the address, and open no browser')
   .action(login);
-subcommand('allow', 'Let the saved credentials go to other origins too.')
+onSaved('allow', 'Let the saved credentials go to other origins too.')
   .argument('<origin...>')
   .action((target, origins, options) =>
     change(target, options, (auth, { agentId }) => auth.allowOrigins(agentId, origins, true)),
   );
-subcommand('clear', "Remove one scheme's credential, or all of them.").argument('[scheme]').action(clear);
+onSaved('clear', "Remove one scheme's credential, or all of them.").argument('[scheme]').action(clear);
 subcommand(
   'card',
   'Fetch the extended card, and say how it differs from the public one.',

@@ -5,6 +5,7 @@ import type { Services } from '#main/services';
 import { plural } from '#shared/format';
 import { Failure, fail } from '#shared/problem';
 import { printReport, type ReportOptions, withFormatOption } from '../report';
+import { refuseMissingWorkspace } from '../saved';
 import { withServices } from '../services';
 import { lookUp, savedAgent, type TargetOptions, targetHelp, withTargetOptions } from '../target';
 import { isLocal, readLocal } from '../target-set';
@@ -50,6 +51,7 @@ async function find(services: Services, target: string, options: TargetOptions):
 
 async function diff(older: string, newer: string, options: TargetOptions & ReportOptions): Promise<void> {
   if (older === '-' && newer === '-') fail('invalid-input', 'Standard input can be read only once.');
+  refuseMissingWorkspace(options);
   const readBoth = async (read: (target: string) => Promise<NamedCard>) =>
     comparisonReport(await read(older), await read(newer), Date.now());
   const report =

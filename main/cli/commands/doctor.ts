@@ -3,6 +3,7 @@ import { Doctor } from '#main/doctor/doctor';
 import { type Diagnosis, type Step, stepTitles } from '#shared/diagnosis';
 import { type CallOptions, overridesOf, resolveCallee, withCallOptions } from '../call-options';
 import { exitCodeOf, hintOf, print, printJson, quotedUrl } from '../output';
+import { refuseMissingWorkspaceFor } from '../saved';
 import { readHeaders } from '../secrets';
 import { withServices } from '../services';
 import { settingsOf, targetHelp } from '../target';
@@ -38,6 +39,7 @@ function report({ steps }: Diagnosis, { json }: CallOptions): void {
 }
 
 async function doctor(target: string, options: CallOptions): Promise<void> {
+  refuseMissingWorkspaceFor([target], options);
   const diagnosis = await withServices(options, async (services) => {
     const { agentId, ...search } = await resolveCallee(services, target, options);
     if (!agentId) return services.use(Doctor).ofSearch(search, { settings: settingsOf(options) });

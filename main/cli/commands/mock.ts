@@ -10,6 +10,7 @@ import type { MockOptions } from '../mock-definition';
 import { faultHelp, withFault } from '../mock-faults';
 import { collect, oneOf, port } from '../options';
 import { findingLines, print, tell } from '../output';
+import { refuseMissingWorkspace, refuseMissingWorkspaceFor } from '../saved';
 import { withServices } from '../services';
 import { targetHelp, withTargetOptions } from '../target';
 
@@ -111,4 +112,8 @@ export const command = withTargetOptions(
     .option('--group <group>', 'the Nacos group (default: DEFAULT_GROUP)')
     .option('--username <name>', 'log in to Nacos, with the password in NACOS_PASSWORD')
     .option('--context-path <path>', "of Nacos (default: the address's path, or /nacos)"),
-).action((options: MockOptions) => withServices(options, (services) => run(services, options)));
+).action((options: MockOptions) => {
+  if (options.saved !== undefined || options.replay) refuseMissingWorkspace(options);
+  if (options.card !== undefined) refuseMissingWorkspaceFor([options.card], { workspace: options.workspace });
+  return withServices(options, (services) => run(services, options));
+});

@@ -103,7 +103,7 @@ async function runScenarios(services: Services, chosen: StoredScenario[], option
 function run(name: string | undefined, options: Options): Promise<void> {
   return withWorkspace(options, async (services) => {
     const { store } = services.use(Scenarios);
-    const chosen = name === undefined ? store.list() : [store.named(name) ?? []].flat();
+    const chosen = name === undefined ? store.listAll() : [store.named(name) ?? []].flat();
     if (chosen.length > 0) {
       refuseOptions(teamOptions, 'scenario');
       return runScenarios(services, chosen, options);

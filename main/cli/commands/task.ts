@@ -15,7 +15,7 @@ import { followMode, type ReceiverFlags, startReceiver, withReceiverOptions } fr
 import { oneOf, wholeNumber } from '../options';
 import { errorJson, exitCodes, findingLines, print, printJson, tell } from '../output';
 import { readSecret } from '../secrets';
-import { withServices } from '../services';
+import { withWorkspace } from '../services';
 import { targetHelp } from '../target';
 import { reportTurn, resultOf } from '../turn-report';
 
@@ -172,7 +172,7 @@ const recover = new Command('recover')
   .requiredOption('--workspace <file>', 'the workspace')
   .option('--json', 'print the result as JSON')
   .action((options: Options) =>
-    withServices(options, async (services) => {
+    withWorkspace(options, async (services) => {
       const results = [];
       for (const started of await services.use(Tasks).recover()) {
         const turn = started.status === 'fulfilled' ? await started.value.finished : undefined;

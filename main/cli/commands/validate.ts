@@ -9,6 +9,7 @@ import { isWebUrl } from '#shared/url';
 import { collect } from '../options';
 import { tellProgress } from '../output';
 import { printReport, type ReportOptions, withReportOptions } from '../report';
+import { refuseMissingWorkspaceFor } from '../saved';
 import { readHeaders } from '../secrets';
 import { withServices } from '../services';
 import { settingsOf, withTargetOptions } from '../target';
@@ -76,6 +77,10 @@ async function validate(typed: string[], options: Options): Promise<void> {
   const targets = await readTargets(typed, options.targets);
   if (targets.length === 0 && !options.workspace)
     fail('invalid-input', 'There is nothing to validate.', 'Give a target, --targets or --workspace.');
+  refuseMissingWorkspaceFor(
+    targets.map(({ target }) => target),
+    options,
+  );
   // A malformed header is wrong usage, not the failure of each target.
   readHeaders(options.cardHeader);
   const needsServices =

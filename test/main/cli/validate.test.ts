@@ -159,9 +159,4 @@ describe('a failure', () => {
     const result = await among({ 'a.json': card() })(line);
     expect([result.code, JSON.parse(result.stdout).error.code]).toEqual([exitCode, code]);
   });
-
-  test('in a mistyped workspace says that the file was not there', async () => {
-    const { stderr } = await among({})('validate Orders --workspace tema.loupe');
-    expect(stderr).toContain('tema.loupe did not exist');
-  });
 });

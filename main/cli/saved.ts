@@ -1,0 +1,23 @@
+import { existsSync } from 'node:fs';
+import { fail } from '#shared/problem';
+import { parseAddress } from '#shared/url';
+import type { CallOptions } from './call-options';
+import { isFile, type TargetOptions } from './target';
+
+/** For what works on saved things alone. A new, empty file would look like a workspace that has lost them. */
+export function refuseMissingWorkspace({ workspace }: Pick<TargetOptions, 'workspace'>): void {
+  if (workspace && !existsSync(workspace))
+    fail('invalid-input', `There is no workspace at ${workspace}.`, 'Check the path. Nothing was created.');
+}
+
+function isName(target: string): boolean {
+  if (target === '-' || target === 'localhost' || isFile(target)) return false;
+  return /^[^./:]+$/.test(target) || (!target.includes('://') && !parseAddress(target));
+}
+
+/** The same when a target can only be a saved agent's name, or when having none means every saved agent. */
+export function refuseMissingWorkspaceFor(targets: string[], options: Partial<CallOptions>): void {
+  // With no card to find, a bare word is a host.
+  if (!options.workspace || options.card === false || options.protocol === 'gateway') return;
+  if (targets.length === 0 || targets.some(isName)) refuseMissingWorkspace(options);
+}
