@@ -82,7 +82,7 @@ export async function runTeam(services: Services, team: Team, options: TeamOptio
       { id: 'team-hop', summary: 'The member does its part.' },
       { id: 'team-run', summary: 'The run starts, and reaches its end.' },
     ],
-    results: [{ target: team.name, findings: [], ...found }],
+    results: [{ target: team.name, findings: [], team: { hops: [], text: '' }, ...found }],
   });
   const isReport = format !== 'text' && format !== 'json';
   let run: Run;
@@ -96,11 +96,13 @@ export async function runTeam(services: Services, team: Team, options: TeamOptio
     return;
   }
 
-  const hops = run.hops.map((hop) => describeHop(services, run, hop));
+  const hops = run.hops.map((hop) => ({ ...describeHop(services, run, hop), check: checkOf(run, hop) }));
   const problem = problemOf(run);
   // As with `send`, findings alone fail nothing unless that is asked for.
-  const findings = failOn ? hops.flatMap((hop) => hop.findings) : [];
-  const checks = run.hops.map((hop) => checkOf(run, hop));
+  const findings = failOn
+    ? hops.flatMap((hop) => hop.findings.map((finding) => ({ ...finding, subject: hop.member })))
+    : [];
+  const checks = hops.map(({ check }) => check);
   if (problem && !checks.some(({ outcome }) => outcome === 'fail')) checks.push(runCheck(errorJson(problem)));
   const found = { findings, checks };
   const ok = passes({ target: team.name, ...found }, failOn ?? 'error');
@@ -108,9 +110,11 @@ export async function runTeam(services: Services, team: Team, options: TeamOptio
   const parts = result.filter(({ kind }) => kind !== 'text');
   const text = textOf(result);
 
-  if (isReport) await printReport(reportOn(found), options);
-  else if (format === 'json') {
-    const { state, traceId } = run;
+  const { state, traceId } = run;
+  if (isReport) {
+    const shown = hops.map(({ check, url, ms, text }) => ({ ...check, url, ms, text }));
+    await printReport(reportOn({ ...found, team: { traceId, hops: shown, text } }), options);
+  } else if (format === 'json') {
     printJson({
       team: team.name,
       ok,
@@ -118,7 +122,7 @@ export async function runTeam(services: Services, team: Team, options: TeamOptio
       text,
       parts,
       traceId,
-      hops,
+      hops: hops.map(({ check: _check, ...hop }) => hop),
       error: problem && errorJson(problem),
     });
   } else {

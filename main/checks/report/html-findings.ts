@@ -40,7 +40,10 @@ export function openRows(result: Result, { rules }: Report, exhibits: Exhibits):
     );
   });
   const failed = checks
-    .filter((check) => checkFails(check, result))
+    // A hop that failed has its own row.
+    .filter(
+      (check) => checkFails(check, result) && !result.team?.hops.some(({ rule }) => rule === check.rule),
+    )
     .map(({ rule, subject, reason, evidence }) =>
       row(
         'fail',

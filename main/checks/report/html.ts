@@ -6,6 +6,7 @@ import { openRows, waivedRows } from './html-findings';
 import { conformance, scenario } from './html-live';
 import { row, table, timeText } from './html-parts';
 import { style } from './html-style';
+import { teamRun } from './html-team';
 import { markup as html, Markup } from './markup';
 import {
   checkFails,
@@ -33,6 +34,7 @@ function facts({
   signature,
   drift,
   checkedAt,
+  team,
 }: Result): Markup {
   const rows = {
     Source: source ?? (name && target),
@@ -40,16 +42,18 @@ function facts({
     'SHA-256': sha256 && html`<code>${sha256}</code>`,
     Signature: signature?.message,
     Approval: drift && (drift.length > 0 ? 'It has drifted from the approved card.' : 'It is as approved.'),
+    Trace: team?.traceId && html`<code>${team.traceId}</code>`,
     Conformance: checkedAt === null && 'The live checks have not been run.',
   };
   return html`<dl>${Object.entries(rows).map(([term, value]) => value && html`<dt>${term}</dt><dd>${value}</dd>`)}</dl>\n`;
 }
 
 function section(result: Result, index: number, report: Report): Markup {
-  const { target, name, error, scenarios = [], drift, changes } = result;
+  const { target, name, error, scenarios = [], drift, changes, team } = result;
   const exhibits = new Exhibits(index);
   const open = openRows(result, report, exhibits);
-  const isClean = !error && open.length === 0 && !changes?.length;
+  // A team's replies are judged only when that is asked for.
+  const isClean = !error && !team && open.length === 0 && !changes?.length;
   const parts = [
     table(
       'Not judged',
@@ -58,7 +62,7 @@ function section(result: Result, index: number, report: Report): Markup {
     isClean && html`<h3 class="pass">${changes ? 'No changes' : 'No findings'}</h3>\n`,
     table('Changes', changes?.map(changeRow)),
     table('Findings', open),
-    conformance(result),
+    team ? teamRun(team) : conformance(result),
     scenarios.map((each) => scenario(each, exhibits)),
     table('Waivers', waivedRows(result)),
     table('Drift from the approved card', drift?.map(changeRow)),

@@ -36,6 +36,8 @@ export interface Result {
   /** When the checks were made, if not for this report. Null when they never were. */
   checkedAt?: number | null;
   scenarios?: ScenarioResult[];
+  /** Of a team's run, whose hops are also among the checks. */
+  team?: TeamResult;
   /** From the approved card. It is shown, and fails nothing. */
   drift?: CardChange[];
   /** From the card that it was compared with. A breaking or security change fails. */
@@ -51,6 +53,12 @@ export interface ScenarioResult extends Partial<Pick<ScenarioRun, 'address' | 'v
   name: string;
   outcome: Check['outcome'];
   interfaces: (Omit<InterfaceResult, 'expectations'> & { expectations: (Tally & Proven)[] })[];
+}
+
+export interface TeamResult {
+  traceId?: string;
+  hops: (Check & { url?: string; ms?: number; text: string })[];
+  text: string;
 }
 
 /** One live probe on one interface. */

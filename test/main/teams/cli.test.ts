@@ -35,6 +35,13 @@ it('prints the result of a team, and its hops under --json', async () => {
   });
 });
 
+it('lists each hop of a run in the HTML report, also of a member that works twice', async () => {
+  const member = await startMember('A');
+  const { stdout } = await (await saved('chain', [member, member])).run('--format', 'html');
+  expect(stdout).toMatch(/<h3>Hops<\/h3>.*1\. A.*A\(go\).*2\. A.*<h3>Result<\/h3>\n<pre>A\(A\(go\)\)/s);
+  expect(stdout).not.toMatch(/Conformance|No findings/);
+});
+
 it('exits with 1 for a failed hop, in a report too, and with 0 for a question', async () => {
   const broken = await startMember('A', (_, reply) =>
     reply.stream([events.task('failed', { message: 'Sold out' })]),
