@@ -1,8 +1,9 @@
 import { existsSync } from 'node:fs';
 import type { ServiceParts, Services } from '#main/services';
-import { fail } from '#shared/problem';
+import { fail, messageOf } from '#shared/problem';
 import { networkOf } from './network-options';
 import { tell } from './output';
+import { refuseMissingWorkspace } from './saved';
 import type { TargetOptions } from './target';
 
 /** The same services as the window's. With no `--workspace`, over one that is gone when the command ends. */
@@ -36,9 +37,12 @@ export async function withServices<Result>(
       const { importFile } = await import('#main/portable/import');
       for (const note of (await importFile(services, workspace)).notes) tell(`warning: ${note}`);
     }
-    await services.chat.recover();
+    await services.chat.recover().catch((error) => {
+      tell(`warning: Interrupted messages could not be recovered. ${messageOf(error)}`);
+    });
     return await work(services);
   } finally {
+    if (opened.db.damage.notice) tell(`warning: ${opened.db.damage.notice}`);
     await services.close();
   }
 }
@@ -50,6 +54,6 @@ export function withWorkspace<Result>(
 ): Promise<Result> {
   const { workspace } = options;
   if (!workspace) fail('invalid-input', 'This command needs a workspace.', 'Add --workspace FILE.');
-  if (!existsSync(workspace)) fail('invalid-input', `There is no workspace at ${workspace}.`);
+  refuseMissingWorkspace(options);
   return withServices(options, work);
 }

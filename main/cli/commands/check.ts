@@ -10,6 +10,7 @@ import { listenForPush, type ReceiverFlags, withReceiverOptions } from '../follo
 import { collect } from '../options';
 import { tell, tellProgress } from '../output';
 import { printReport, type ReportOptions, withReportOptions } from '../report';
+import { refuseMissingWorkspaceFor } from '../saved';
 import { readAuth, readHeaders } from '../secrets';
 import { withServices } from '../services';
 import { saveArrival, savedAgent } from '../target';
@@ -128,6 +129,10 @@ async function check(typed: string[], options: Options): Promise<void> {
   const targets = await readTargets(typed, options.targets);
   if (targets.length === 0 && !options.workspace)
     fail('invalid-input', 'There is nothing to check.', 'Give a target, --targets or --workspace.');
+  refuseMissingWorkspaceFor(
+    targets.map(({ target }) => target),
+    options,
+  );
   const stop = new AbortController();
   process.once('SIGINT', () => {
     tell('Stopping, and cancelling the tasks that the probes made. Press Ctrl+C again to leave them.');

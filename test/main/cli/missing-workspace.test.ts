@@ -6,6 +6,8 @@ import { runCli } from '../../support/cli';
 
 it.for(
   [
+    ['card', 'Orders v1.2'],
+    ['check'],
     ['send', 'Orders', 'Hello'],
     ['task', 'list', 'Orders'],
     ['task', 'recover'],

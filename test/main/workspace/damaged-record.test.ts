@@ -103,3 +103,8 @@ it('an export has the rest, says that it is incomplete, and replaces no earlier 
   expect(await run('export', path)).toMatchObject({ code: 1, stderr: expect.stringContaining('incomplete') });
   expect(readFileSync(path, 'utf8')).toBe('{"earlier": true}');
 });
+
+it('a command names the record that it left out', async () => {
+  const { stderr } = await (await twoAgentsOneDamaged()).run('card', 'Spoilt');
+  expect(stderr).toContain('warning: Left out as damaged: the agent "Spoilt".');
+});
