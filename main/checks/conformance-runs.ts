@@ -36,7 +36,9 @@ export class ConformanceRuns {
   /** Adds a run to what a report says of the card: its checks, its findings, and the proof of each failure. */
   async addTo(result: Result, run: ConformanceRun): Promise<Result> {
     const checks = [...(result.checks ?? [])];
-    for (const cell of run.cells) {
+    const place = ({ column }: Cell) => run.columns.findIndex(({ name }) => name === column);
+    // In the order of the card's interfaces, as in the window.
+    for (const cell of run.cells.toSorted((a, b) => place(a) - place(b))) {
       const { rule, column, outcome, reason } = cell;
       checks.push({ rule, outcome, subject: column, reason, evidence: await this.evidence(cell) });
     }

@@ -17,7 +17,12 @@ function faultsOf(findings: Found[]): Found[] {
   });
 }
 
-function findingRow(finding: Found, next: string | undefined, cited: Markup[] = []): Markup {
+/** Only for our own summaries, which are written for the manual. */
+function withCode(summary: string): Markup[] {
+  return summary.split('`').map((piece, index) => (index % 2 ? html`<code>${piece}</code>` : html`${piece}`));
+}
+
+function findingRow(finding: Found, next: Markup | string | undefined, cited: Markup[] = []): Markup {
   const { level, rule, message, spec, pointer, line, column, subject, waived } = finding;
   const place = line !== undefined && `line ${line}, column ${column}`;
   const facts = [waived && level, rule, spec, pointer, place, subject].filter(Boolean).join(' · ');
@@ -35,7 +40,7 @@ export function openRows(result: Result, { rules }: Report, exhibits: Exhibits):
     const asked = rules.find(({ id }) => id === rule)?.summary;
     return findingRow(
       finding,
-      fix ?? (asked && `The rule: ${asked}`),
+      fix ?? (asked && html`The rule: ${withCode(asked)}`),
       exhibits.cite(proofOf(finding, result)),
     );
   });

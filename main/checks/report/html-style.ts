@@ -21,7 +21,7 @@ dd { margin: 0; }
 table { width: 100%; border-collapse: collapse; }
 th, td { padding: 0.45rem 1rem 0.45rem 0; border-bottom: 1px solid var(--line); text-align: left; vertical-align: top; }
 td:first-child { width: 6rem; white-space: nowrap; }
-tr:not(:has(.reasons)), figure { break-inside: avoid; }
+tr:not(:has(.reasons)), figure, .grid { break-inside: avoid; }
 figure { margin: 0.35rem 0 0; }
 figcaption { color: var(--muted); font-size: 0.8rem; }
 .reasons { columns: 2; color: var(--muted); font-size: 0.8rem; }

@@ -92,7 +92,8 @@ function causes(result: Result, failOn: Report['failOn']): Markup | false {
 
 function overview(results: Result[], failOn: Report['failOn']): Markup {
   const rows = results.map((result, index) => {
-    const reasons = reasonsOf(summarise({ results: [result], failOn })).join(', ');
+    const unchecked = result.checkedAt === null ? ['no live checks'] : [];
+    const reasons = [...reasonsOf(summarise({ results: [result], failOn })), ...unchecked].join(', ');
     const link = html`<a href="#result-${index}">${result.name || result.target}</a>`;
     const ran = isOfScenario(result) && result.name && ` · ${result.target}`;
     return row(passes(result, failOn) ? 'pass' : 'fail', html`${link}${ran} <small>${reasons}</small>`);
