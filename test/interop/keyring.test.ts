@@ -4,6 +4,7 @@ import { promisify } from 'node:util';
 import { afterEach, expect, it, onTestFinished } from 'vitest';
 import { cardFor, closeServers } from '../support/agents';
 import { bytesOnDisk, tempDir } from '../support/app';
+import { marker, startHostileAgent, terminalEscape } from '../support/hostile';
 import { clientSecret, startProvider } from '../support/oidc';
 import { securedBy, startSecuredAgent } from '../support/secured';
 
@@ -25,23 +26,17 @@ function machine() {
     TOKEN: token,
     SECRET: clientSecret,
   };
-  const command = (args) => [
-    process.execPath,
-    cli,
-    ...args,
-    '--workspace',
-    join(home, 'team.loupe'),
-    '--json',
-  ];
-  const run = async ([file, ...args]: string[], more = {}) =>
-    JSON.parse(
-      (await promisify(execFile)(file, args, { env: { ...env, ...more } }).catch((error) => error)).stdout,
-    );
+  const command = (args) => [process.execPath, cli, ...args, '--workspace', join(home, 'team.loupe')];
+  const outputOf = ([file, ...args]: string[], more = {}) =>
+    promisify(execFile)(file, args, { env: { ...env, ...more } }).catch((error) => error);
+  const run = async (words, more = {}) => JSON.parse((await outputOf([...words, '--json'], more)).stdout);
   const unlock = 'printf test | gnome-keyring-daemon --unlock --components=secrets >/dev/null && exec "$@"';
+  const inSession = (args) => ['dbus-run-session', '--', 'sh', '-c', unlock, 'sh', ...command(args)];
   return {
     home,
+    textWithKeyring: (...args) => outputOf(inSession(args)),
     /** Each run has a new bus and a new daemon, as after a restart. */
-    withKeyring: (...args) => run(['dbus-run-session', '--', 'sh', '-c', unlock, 'sh', ...command(args)]),
+    withKeyring: (...args) => run(inSession(args)),
     without: (...args) => run(command(args), { DBUS_SESSION_BUS_ADDRESS: `unix:path=${home}/no-bus` }),
   };
 }
@@ -93,6 +88,20 @@ it.skipIf(!hasKeyring)('signs in once, and calls another origin only after it is
   expect(other.requests.map(({ headers }) => headers.authorization)).toEqual([
     `Bearer ${provider.issued[0].access_token}`,
   ]);
+});
+
+it.skipIf(!hasKeyring)("shows a hostile card and token server's text, and none of its escapes", async () => {
+  const { url } = await startHostileAgent();
+  const { textWithKeyring } = machine();
+  for (const args of [
+    ['set', url, '--header', 'X-Key: env:SECRET'],
+    ['login', url, 'oauth', '--client-id', 'me', '--client-secret', 'env:SECRET'],
+    ['clear', url],
+  ]) {
+    const { stdout, stderr } = await textWithKeyring('auth', ...args);
+    expect(stdout + stderr, args[0]).toContain(marker);
+    expect(stdout + stderr, args[0]).not.toMatch(terminalEscape);
+  }
 });
 
 it.skipIf(process.platform !== 'linux')(

@@ -12,11 +12,14 @@ export const hostileText = [
   '\0 \ud800 \uffff',
 ].join(' ');
 
+/** What could move a terminal's cursor, set its colours or reorder a line. */
+export const terminalEscape = /[^\P{Cc}\t\n]|[\u202a-\u202e]/u;
+
 /** Every free string of a card. Its addresses stay on the agent's own server. */
 function hostileCard(origin, text = hostileText) {
   const address = `${origin}/${text}`;
   const modes = ['text/plain', text];
-  const flow = { tokenUrl: address, scopes: { [text]: text } };
+  const flow = { tokenUrl: `${origin}/token`, scopes: { [text]: text } };
   return cardFor(`${origin}/rpc`, {
     name: text,
     description: text,
@@ -32,6 +35,8 @@ function hostileCard(origin, text = hostileText) {
     ],
     capabilities: {
       streaming: true,
+      pushNotifications: true,
+      extendedAgentCard: true,
       extensions: [{ uri: text, description: text, params: { [text]: text } }],
     },
     defaultInputModes: modes,
@@ -45,11 +50,12 @@ function hostileCard(origin, text = hostileText) {
   });
 }
 
-/** Every free string of a reply, and for the message "refuse", of an error. */
+/** Every free string of a reply, and for the message "refuse", of an error. To "hang" it never finishes. */
 export function startHostileAgent(text = hostileText) {
   const metadata = { [text]: text };
   return startAgent(
     ({ json, headers, path }, reply) => {
+      if (path === '/token') return sendJson(reply.response, { error: text, error_description: text }, 400);
       if (path !== '/rpc') return sendJson(reply.response, { error: { code: 500, message: text } }, 500);
       const ids = { taskId: json?.params?.id ?? text, contextId: text };
       const parts = [
@@ -68,15 +74,20 @@ export function startHostileAgent(text = hostileText) {
         artifacts: [artifact],
         metadata,
       };
-      const config = { id: text, taskId: text, url: text };
+      const config = { id: text, taskId: text, url: text, token: 't', authentication: { scheme: text } };
       const results = {
         SendMessage: { task },
         GetTask: task,
         CancelTask: task,
         ListTasks: { tasks: [task], nextPageToken: text },
+        CreateTaskPushNotificationConfig: config,
+        GetTaskPushNotificationConfig: config,
+        GetExtendedAgentCard: hostileCard(`http://${headers.host}`, `${text} more`),
         ListTaskPushNotificationConfigs: { configs: [config] },
       };
       if (json?.params?.message?.parts?.[0]?.text === 'refuse') return reply.error(-32603, text);
+      if (json?.params?.message?.parts?.[0]?.text === 'hang')
+        return reply.emit({ task: { ...task, status: status('TASK_STATE_WORKING') } });
       if (Object.hasOwn(results, json?.method)) return reply.result(results[json.method]);
       if (!/Streaming|Subscribe/.test(json?.method)) return reply.error(-32601, text);
       reply.stream([
