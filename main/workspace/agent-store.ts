@@ -137,8 +137,11 @@ export class AgentStore {
 
   list(query: string, offset: number, limit: number): Page<AgentRecord> {
     const { where, words } = matchingWords(query);
+    // Whoever types a name wants that agent before those whose address or skills have the same words.
+    const phrase = words.length > 0 ? [words.join(' ')] : [];
+    const order = [...phrase.map(() => 'instr(lower(name), ?) = 0'), 'sort_name, key'].join(', ');
     return {
-      items: this.select(`${where} ORDER BY sort_name, key LIMIT ? OFFSET ?`, ...words, limit, offset),
+      items: this.select(`${where} ORDER BY ${order} LIMIT ? OFFSET ?`, ...words, ...phrase, limit, offset),
       total: this.db.number(`SELECT count(*) FROM agents WHERE ${where}`, ...words),
     };
   }

@@ -45,3 +45,14 @@ it('keeps when an agent was last reached, though its card is older', async () =>
   await app.ask(agentId, 'Hello').finally(vi.useRealTimers);
   expect(await app.call('agents.get', { agentId })).toMatchObject({ refreshedAt, contactedAt: later });
 });
+
+it('finds the agent of that name before those that only mention its words', async () => {
+  const app = openApp();
+  for (const name of ['Shop 2', 'Shop 49']) {
+    const skills = [{ id: 'aisle', name: 'Aisle 49', description: 'An aisle.', tags: ['49'] }];
+    const text = JSON.stringify(cardFor(`http://127.0.0.1/${name.at(-1)}`, { name, skills }));
+    await app.call('agents.add', { token: (await app.call('discovery.fromText', { text })).candidate.token });
+  }
+  const { items } = await app.call('agents.list', { query: 'shop  49', ...page });
+  expect(items).toMatchObject([{ name: 'Shop 49' }, { name: 'Shop 2' }]);
+});
