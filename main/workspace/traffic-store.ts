@@ -10,7 +10,8 @@ import type {
   TrafficFilter,
 } from '#shared/api/traffic';
 import { fail, type Problem } from '#shared/problem';
-import { type Database, fromJson, toBuffer, toJson } from './database';
+import { naming } from './damage';
+import { type Database, fromJson, member, toBuffer, toJson } from './database';
 import { hasGone, thisProcess } from './owner';
 import { findingsShape, problemShape, readStored } from './stored-json';
 
@@ -53,8 +54,9 @@ const withTotals = `SELECT exchanges.*, total_frames, total_bytes FROM exchanges
 
 const headers = [['']];
 
-function toExchange(row: Row): Exchange {
-  return {
+const toExchange = naming(
+  (row: Row) => `exchange ${row.id}`,
+  (row): Exchange => ({
     id: row.id,
     purpose: {
       ...readStored<Purpose>(row.purpose, { label: '', 'protocol?': { binding: '', version: '' } }),
@@ -71,21 +73,22 @@ function toExchange(row: Row): Exchange {
     refused: row.refused === 1,
     judged: row.judged === 1,
     ...readStored<ExchangeEnd>(row.ending, { timing: {}, 'problem?': problemShape }),
-  };
-}
+  }),
+);
 
+const label = member('purpose', 'label');
 const status = `CASE WHEN owner IS NOT NULL THEN 'open'
-  WHEN refused OR response ->> 'status' >= 400 OR ending ->> '$.grpcStatus.code' > 0 THEN 'error'
-  WHEN ending ->> 'problem' IS NOT NULL THEN 'failed'
-  WHEN response ->> 'status' >= 300 THEN 'redirect' ELSE 'ok' END`;
+  WHEN refused OR ${member('response', 'status')} >= 400 OR ${member('ending', 'grpcStatus.code')} > 0 THEN 'error'
+  WHEN ${member('ending', 'problem')} IS NOT NULL THEN 'failed'
+  WHEN ${member('response', 'status')} >= 300 THEN 'redirect' ELSE 'ok' END`;
 
 function matching(filter: TrafficFilter) {
   const given = Object.entries({
     agent_id: filter.agentId,
     turn_id: filter.turnId,
     [status]: filter.status,
-    "purpose ->> 'label'": filter.method,
-    "purpose ->> '$.protocol.binding'": filter.binding,
+    [label]: filter.method,
+    [member('purpose', 'protocol.binding')]: filter.binding,
     'findings IS NOT NULL': filter.hasFindings ? 1 : undefined,
   }).filter(([, value]) => value !== undefined);
   return {
@@ -128,7 +131,7 @@ export class TrafficStore {
     const { where, values } = matching(filter);
     const sql = `${withTotals} WHERE ${where} ORDER BY exchanges.id DESC LIMIT ? OFFSET ?`;
     return {
-      items: this.db.all<Row>(sql, ...values, limit, offset).map(toExchange),
+      items: this.db.damage.sound(this.db.all<Row>(sql, ...values, limit, offset), toExchange),
       total: this.db.number(`SELECT count(*) FROM exchanges WHERE ${where}`, ...values),
     };
   }
@@ -136,21 +139,18 @@ export class TrafficStore {
   /** The exchanges older than this one, newest first. */
   before(id: number, limit: number, filter: TrafficFilter = {}): Exchange[] {
     const { where, values } = matching(filter);
-    const sql = `${withTotals} WHERE exchanges.id < ? AND ${where} ORDER BY exchanges.id DESC LIMIT ?`;
-    return this.db.all<Row>(sql, id, ...values, limit).map(toExchange);
+    return this.soundBefore(id, limit, where, values);
   }
 
   methods(agentId?: string): string[] {
     const { where, values } = matching({ agentId });
-    const sql = `SELECT DISTINCT purpose ->> 'label' AS label FROM exchanges WHERE ${where} ORDER BY label LIMIT 200`;
+    const sql = `SELECT DISTINCT ${label} AS label FROM exchanges WHERE label NOTNULL AND ${where} ORDER BY label LIMIT 200`;
     return this.db.all<{ label: string }>(sql, ...values).map(({ label }) => label);
   }
 
   /** The newest exchange older than this one that the rules have not seen all of. */
   unjudgedBefore(id: number): Exchange | undefined {
-    const sql = `${withTotals} WHERE judged = 0 AND exchanges.id < ? ORDER BY exchanges.id DESC LIMIT 1`;
-    const row = this.db.get<Row>(sql, id);
-    return row && toExchange(row);
+    return this.soundBefore(id, 1, 'judged = 0')[0];
   }
 
   saveReview(
@@ -219,9 +219,9 @@ export class TrafficStore {
     const open = this.db.all<{ id: number; owner: string }>(
       'SELECT id, owner FROM exchanges WHERE owner IS NOT NULL',
     );
-    for (const { id } of open.filter(({ owner }) => hasGone(owner))) {
-      this.db.derive(() => this.end(id, { timing: this.get(id).timing, problem }));
-    }
+    const abandoned = open.filter(({ owner }) => hasGone(owner));
+    for (const { id, timing } of this.db.damage.sound(abandoned, ({ id }) => this.get(id)))
+      this.db.derive(() => this.end(id, { timing, problem }));
   }
 
   /** A running turn keeps its exchanges, since its reply is nowhere else yet. */
@@ -295,6 +295,23 @@ export class TrafficStore {
         changed();
       },
     };
+  }
+
+  /** Reads on past damaged ones, since fewer than `limit` means that there are no more. */
+  private soundBefore(
+    id: number,
+    limit: number,
+    where: string,
+    values: (string | number | undefined)[] = [],
+  ): Exchange[] {
+    const sql = `${withTotals} WHERE exchanges.id < ? AND ${where} ORDER BY exchanges.id DESC LIMIT ?`;
+    const found: Exchange[] = [];
+    for (let from: number | undefined = id; from !== undefined && found.length < limit; ) {
+      const rows: Row[] = this.db.all(sql, from, ...values, limit - found.length);
+      found.push(...this.db.damage.sound(rows, toExchange));
+      from = rows.at(-1)?.id;
+    }
+    return found;
   }
 
   private end(id: number, end: ExchangeEnd): void {

@@ -20,6 +20,7 @@ const records = [
   ['agents', 'settings', 'agents.list', 'the agent "Pantry"'],
   ['agents', 'source', 'fleet.list', 'the agent "Pantry"'],
   ['turns', 'message', 'chat.turns', 'message 1 of the conversation "What is in the pantry?"'],
+  ['exchanges', 'purpose', 'traffic.list', 'exchange 1'],
   ['conformance_runs', 'plan', 'conformance.runs', 'conformance run 1'],
   ['scenarios', 'definition', 'scenarios.list', 'the scenario "Stock"'],
   ['variable_sets', 'variables', 'variables.list', 'the variable set "staging"'],
