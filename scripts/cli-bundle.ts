@@ -38,6 +38,16 @@ const codecsWithoutGrpcJs: Plugin = {
   },
 };
 
+/**
+ * Each group takes what its files import and no earlier group has. Left alone, the bundler makes a chunk of
+ * every set of modules that some commands share, and a command reads over a hundred files.
+ */
+const groups = [
+  { name: 'start', test: /main.cli.index\.ts$/ },
+  { name: 'cards', test: /main.cli.validation\.ts$/ },
+  { name: 'core', test: /main.(services|workspace.workspace|auth.keychain)\.ts$/ },
+];
+
 /** V8 compiles a function when it is first called. Compiled now, all of them are in the cache. */
 function bytecodeOf(code: string, fileName: string): Buffer {
   setFlagsFromString('--no-lazy');
@@ -68,6 +78,7 @@ export function cliBundle(): Plugin {
             output: {
               format: 'cjs',
               comments: { legal: true, jsdoc: false, annotation: false },
+              codeSplitting: { groups },
               entryFileNames: 'cli.cjs',
               chunkFileNames: 'cli-[name]-[hash].cjs',
             },
