@@ -1,7 +1,9 @@
 import { setMaxListeners } from 'node:events';
 import pLimit from 'p-limit';
+import { A2AClient } from '#main/a2a/client';
 import type { Progress } from '#main/progress';
 import type { Services } from '#main/services';
+import { BulkRecorder } from '#main/workspace/bulk-recorder';
 import type { Endpoint } from '#shared/a2a/protocol';
 import type { FleetCheck } from '#shared/api/conformance';
 import { agentColumn, type ConformanceRun, choosePrompts, type Prompts } from '#shared/conformance';
@@ -10,7 +12,7 @@ import { ConformanceRuns } from './conformance-runs';
 import { allRules } from './probes/catalogue';
 import type { Terms } from './probes/link';
 import { planColumns, Rerun } from './probes/plan';
-import { examine } from './probes/run';
+import { examine, type Job } from './probes/run';
 import type { Report, Result } from './report/model';
 import { Reviews } from './reviews';
 
@@ -29,10 +31,33 @@ export interface CheckOptions extends Partial<Pick<Terms, 'overrides' | 'otherId
   rerunOf?: number;
   /** The card was read a moment ago. */
   cardIsFresh?: boolean;
+  /** For a workspace that ends with the command. Of the probes' exchanges, only those behind a finding are stored. */
+  keepsOnlyEvidence?: boolean;
 }
 
 export function conformanceReport(results: Result[], failOn: Report['failOn'], createdAt: number): Report {
   return { title: 'A2A conformance', createdAt, failOn, rules: allRules, results };
+}
+
+/** A run makes hundreds of exchanges for each agent, and a report quotes only a few of them. */
+async function examineForEvidence({ services, report, ...job }: Job): Promise<void> {
+  const { workspace, now, netWith } = services.context;
+  const recorder = new BulkRecorder(workspace, now, () => {});
+  const net = netWith(recorder);
+  const cited = new Set<number | undefined>();
+  try {
+    await examine({
+      ...job,
+      services: { ...services, client: new A2AClient(net) },
+      report(cells) {
+        for (const { exchangeId } of cells.flatMap(({ findings }) => findings)) cited.add(exchangeId);
+        report(cells);
+      },
+    });
+  } finally {
+    net.close();
+  }
+  recorder.commitOnly(cited);
 }
 
 /** Runs the probes on saved agents, and keeps the results. */
@@ -83,7 +108,8 @@ export class Conformance {
     let finished = false;
     try {
       report(rerun?.kept(columns) ?? []);
-      await examine({ services, agent, columns: planned, terms, rerun, report });
+      const job = { services, agent, columns: planned, terms, rerun, report };
+      await (options.keepsOnlyEvidence ? examineForEvidence(job) : examine(job));
       finished = !signal.aborted;
     } finally {
       runs.store.end(runId, !finished, context.now());

@@ -63,6 +63,12 @@ export class BulkRecorder implements Recorder {
     return this.committing;
   }
 
+  /** Stores only these of the exchanges that have ended, and forgets the rest. */
+  commitOnly(ids: Set<number | undefined>): void {
+    this.ended = this.ended.filter(({ exchange }) => ids.has(exchange.id));
+    this.commitNow();
+  }
+
   private commitNow(): void {
     const { db } = this.workspace;
     const { ended, alongside } = this;

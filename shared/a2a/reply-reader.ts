@@ -65,7 +65,7 @@ export class ReplyReader<Call extends JudgedCall = WatchedCall> {
     });
   }
 
-  /** For every rule: whether this reply passed it, failed it, or gave it nothing to judge. */
+  /** For each rule that this reply gave something to judge, whether it passed. */
   outcomes(): RuleOutcome[] {
     return this.jury.outcomes();
   }

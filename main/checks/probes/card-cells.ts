@@ -46,15 +46,16 @@ export function cardCells({ agents, context }: Services, agent: LoadedAgent): Ce
     return verification?.message ?? 'There is no key to verify it with.';
   };
   const json = document?.parsed.ok ? document.parsed.json : undefined;
-  const served =
-    fetch && exchange && judgeCardFetch({ url: fetch.url, head: exchange.response }, json).outcomes();
-  const whyNotServed = (id: string) => {
-    const outcome = served?.find(({ rule }) => rule === id);
-    if (!outcome) return 'There is no record of the card being fetched from the agent.';
-    return outcome.outcome === 'skipped' ? outcome.reason : undefined;
+  const jury = fetch && exchange && judgeCardFetch({ url: fetch.url, head: exchange.response }, json);
+  const whyNotServed = (rule: (typeof cardFetchRules)[number]) => {
+    if (!jury) return 'There is no record of the card being fetched from the agent.';
+    if (!jury.rules.includes(rule)) return `Not a rule of ${card.protocolVersion}.`;
+    return jury.outcomes().some((each) => each.rule === rule.id)
+      ? undefined
+      : `Judged only when ${rule.needs}.`;
   };
   return [
     ...cardRules.map((rule) => cell(rule, whyNot(rule))),
-    ...cardFetchRules.map((rule) => cell(rule, whyNotServed(rule.id))),
+    ...cardFetchRules.map((rule) => cell(rule, whyNotServed(rule))),
   ];
 }

@@ -66,7 +66,7 @@ export class Link {
   stalls = 0;
   /** The last known state of each task that the run made. No other task is ever cancelled. */
   private readonly made = new Map<string, { maker: Target; state?: TaskState }>();
-  private readonly pushConfigs: { taskId: string; configId: string }[] = [];
+  private pushConfigs: { taskId: string; configId: string }[] = [];
   private checking: Promise<boolean> | undefined;
 
   constructor(
@@ -115,6 +115,7 @@ export class Link {
         },
       });
       fold.drain();
+      if (operation.name === 'deletePush' && !result.problem) this.forgetPushConfig(operation);
       return new Answer(result, fold.reply, performance.now() - began, request.leave?.aborted ?? false);
     } finally {
       clearTimeout(timer);
@@ -140,8 +141,8 @@ export class Link {
   }
 
   madePushConfig(taskId: string, configId: string): void {
-    const isKnown = this.pushConfigs.some((each) => each.taskId === taskId && each.configId === configId);
-    if (!isKnown) this.pushConfigs.push({ taskId, configId });
+    this.forgetPushConfig({ taskId, configId });
+    this.pushConfigs.push({ taskId, configId });
   }
 
   /** Removes the run's push configs and cancels its unfinished tasks. Gives the ids of those that remain. */
@@ -162,6 +163,12 @@ export class Link {
       }),
     );
     return unfinished().map(([taskId]) => taskId);
+  }
+
+  private forgetPushConfig({ taskId, configId }: { taskId: string; configId?: string }): void {
+    this.pushConfigs = this.pushConfigs.filter(
+      (each) => each.taskId !== taskId || each.configId !== configId,
+    );
   }
 
   /** Without them an agent refuses everything, and every probe would fail for that one cause. */

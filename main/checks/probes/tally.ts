@@ -20,7 +20,6 @@ export class Tally {
 
   add(outcomes: RuleOutcome[], probeId: string, exchangeId: number | undefined): void {
     for (const each of outcomes) {
-      if (each.outcome === 'skipped') continue;
       const entry: Entry = this.entries.get(each.rule) ?? { findings: [], passed: [], shownBy: new Set() };
       this.entries.set(each.rule, entry);
       if (each.outcome === 'pass') {

@@ -79,6 +79,7 @@ async function checkOptions(services: Services, agentId: string, options: Option
     allowTasks: options.allowTasks,
     prompts: { usual: options.prompt, long: options.longPrompt, input: options.inputPrompt },
     timeoutSeconds: options.timeout,
+    keepsOnlyEvidence: !options.workspace,
     endpoints: endpoint && (isDeclared ? matching : [endpoint]),
     overrides: {
       ...overrides,

@@ -9,12 +9,12 @@ import type { CardExchange, PushCall, ReplyRule, Verdict } from './rule';
 /** A stream can break a rule in endless different ways. */
 const findingsPerRule = 5;
 
-/** A rule whose precondition never came up is skipped, and never counts as passed. */
-export type RuleOutcome = { rule: string } & (
-  | { outcome: 'pass' }
-  | { outcome: 'fail'; findings: Finding[] }
-  | { outcome: 'skipped'; reason: string }
-);
+/** A rule whose precondition never came up has no outcome, and so never counts as passed. */
+export interface RuleOutcome {
+  rule: string;
+  outcome: 'pass' | 'fail';
+  findings: Finding[];
+}
 
 /** Gathers what the rules say of one exchange. */
 export class Jury {
@@ -26,7 +26,7 @@ export class Jury {
   frame: number | undefined;
   private readonly exercised = new Map<ReplyRule, Finding[]>();
 
-  constructor(private readonly version: Version) {
+  constructor(version: Version) {
     this.rules = replyRules.filter(({ versions }) => versions.includes(version));
   }
 
@@ -48,18 +48,12 @@ export class Jury {
     }
   }
 
-  /** One for each rule of the catalogue. */
   outcomes(): RuleOutcome[] {
-    return replyRules.map((each) => {
-      const rule = each.id;
-      const findings = this.exercised.get(each);
-      if (findings)
-        return findings.length > 0 ? { rule, outcome: 'fail', findings } : { rule, outcome: 'pass' };
-      const reason = this.rules.includes(each)
-        ? `Judged only when ${each.needs}.`
-        : `Not a rule of ${this.version}.`;
-      return { rule, outcome: 'skipped', reason };
-    });
+    return Array.from(this.exercised, ([{ id }, findings]) => ({
+      rule: id,
+      outcome: findings.length > 0 ? 'fail' : 'pass',
+      findings,
+    }));
   }
 }
 

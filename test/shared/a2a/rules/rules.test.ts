@@ -376,12 +376,9 @@ test('every rule of the catalogue is tested above', () => {
   expect([...Object.keys(cases), 'push-payload']).toEqual(replyRules.map(({ id }) => id));
 });
 
-test('a rule that had nothing to judge, or is of another version, is skipped with its reason', () => {
-  expect(outcomeOf(plain(hi), 'timestamp')).toMatchObject({
-    outcome: 'skipped',
-    reason: 'Judged only when a status has a timestamp.',
-  });
-  expect(outcomeOf(plain(oldTask('working'), old), 'blocking-result').reason).toBe('Not a rule of 0.3.');
+test('a rule that had nothing to judge, or is of another version, has no outcome', () => {
+  expect(outcomeOf(plain(hi), 'timestamp')).toBeUndefined();
+  expect(outcomeOf(plain(oldTask('working'), old), 'blocking-result')).toBeUndefined();
   expect(fetched({}, {}, 'https://a.example.com', legacyCardFor('https://a.example.com')).findings).toEqual(
     [],
   );
