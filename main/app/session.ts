@@ -8,6 +8,7 @@ import { toProblem } from '#shared/problem';
 import { EventQueue } from './event-queue';
 import { Jobs } from './jobs';
 import { NetworkSettings } from './network-settings';
+import { watchOtherWriters } from './other-writers';
 import type { PreferenceStore } from './preferences';
 
 export interface HostParts {
@@ -46,6 +47,7 @@ export class Session {
   services: Services;
   /** Calls wait for this, so that none meets a workspace which is half open. */
   ready: Promise<void> = Promise.resolve();
+  private stopWatching = () => {};
 
   constructor(
     readonly parts: HostParts,
@@ -80,16 +82,19 @@ export class Session {
     const others = preferences.get('recent').filter((path) => path !== workspace.path);
     if (!workspace.exportPath) preferences.set('recent', [workspace.path, ...others].slice(0, keptRecent));
     workspace.db.damage.onFound = () => this.events.emit({ type: 'changed', topic: 'app' });
-    return createServices({
+    const services = createServices({
       workspace,
       keychain: workspace.exportPath ? memoryKeychain('An export keeps no secrets.') : this.keychain,
       network: this.network,
       now,
       emit: this.events.emit,
     });
+    this.stopWatching = watchOtherWriters(services.context);
+    return services;
   }
 
   private async stop(): Promise<void> {
+    this.stopWatching();
     await this.jobs.cancelAll();
     await this.services.close();
     this.events.clear();

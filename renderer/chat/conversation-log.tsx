@@ -33,7 +33,7 @@ export function ConversationLog({ agent, conversationId, selectedId }: Props) {
   useEffect(() => {
     if (!conversationId) return;
     void readTurns(conversationId);
-    return onChange([], () => readTurns(conversationId));
+    return onChange(['elsewhere'], () => readTurns(conversationId));
   }, [conversationId]);
   // The conversation that was remembered may have been deleted since.
   const gone = thread?.turnIds.length === 0 && (thread.problem?.code ?? 'not-found') === 'not-found';

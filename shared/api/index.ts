@@ -46,6 +46,8 @@ export type Result<Value = unknown> = { ok: true; value: Value } | { ok: false; 
 export type Topic =
   | 'app'
   | 'workspace'
+  /** Another process has written, so turns may have changed with no event of their own. */
+  | 'elsewhere'
   | 'agents'
   | 'conversations'
   | 'turns'

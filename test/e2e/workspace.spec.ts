@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import { answerIn, events, startAgent } from '../support/agents';
+import { runCli } from '../support/cli';
 import { expect, test } from './steps';
 
 test('with the agent gone, search leads to its card, its chat and its traffic', async ({
@@ -25,6 +26,23 @@ test('with the agent gone, search leads to its card, its chat and its traffic', 
   await user.search('pomegranates');
   await hit('Traffic').click();
   await expect(user.dialog.getByRole('textbox', { name: 'Frame 3' })).toContainText('pomegranates');
+});
+
+test('the window shows what a command writes to its workspace @web', async ({ loupe, user }) => {
+  const agent = await startAgent((_, reply) => reply.stream(answerIn('Noted')));
+  const other = await startAgent();
+  await user.chatWith(agent.url);
+  await user.say('From the window');
+  await expect(user.lastTurn).toContainText('completed');
+
+  const workspace = ['--workspace', join(loupe.home, 'Default.loupe')];
+  const { contextId } = events.task('working').task;
+  expect(
+    await runCli(['send', 'Test agent', 'From a command', '--context', contextId, ...workspace]),
+  ).toMatchObject({ code: 0 });
+  await expect(user.lastTurn).toContainText(/From a command.*Noted/);
+  await runCli(['card', other.url, ...workspace]);
+  await expect(user.agents).toHaveCount(2);
 });
 
 test('killing the host in the middle of a stream loses nothing that was shown', async ({ loupe, user }) => {
