@@ -210,8 +210,7 @@ export class TrafficStore {
 
   /** Discovery runs before there is an agent to record it under. */
   assign(ids: number[], agentId: string): void {
-    const sql = 'UPDATE exchanges SET agent_id = ? WHERE id IN (SELECT value FROM json_each(?))';
-    this.db.run(sql, agentId, toJson(ids));
+    for (const id of ids) this.db.run('UPDATE exchanges SET agent_id = ? WHERE id = ?', agentId, id);
   }
 
   /** Ends the exchanges of processes that have gone. */
