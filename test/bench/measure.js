@@ -4,10 +4,13 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
+import { cli } from '../e2e/support/host-process.js';
 import { report } from './support/report.js';
 
 const usageProbe = join(import.meta.dirname, 'support/usage-probe.cjs');
 const sampleSize = 100;
+
+export const counted = (number) => number.toLocaleString('en');
 
 /**
  * Runs the cases in turn, round after round, so that a busy moment slows them all alike. The first case is
@@ -44,6 +47,34 @@ export function summarise(title, cases) {
   return rows.map(({ ms }) => ms);
 }
 
+/**
+ * Times some jobs at a size and at ten times that, where each is held to 12 times its own time. `round(size)`
+ * gives a sample for each job, by name.
+ */
+export async function atTenTimes(title, runs, [size, unit], round) {
+  const [usual, large] = [[], []];
+  for (let left = Math.min(runs, 3); left > 0; left--) {
+    usual.push(await round(size));
+    large.push(await round(size * 10));
+  }
+  const caseOf = (job, count, rounds) => ({
+    name: `${job}, ${counted(count)} ${unit}`,
+    samples: rounds.map((each) => each[job]),
+  });
+  summarise(
+    title,
+    Object.keys(usual[0]).flatMap((job) => [
+      { ...caseOf(job, size, usual), isBaseline: true },
+      { ...caseOf(job, size * 10, large), target: 12 },
+    ]),
+  );
+}
+
+/** A quick wrong answer is no result. */
+export function expectCount(what, found, wanted) {
+  if (found !== wanted) throw new Error(`${what}: found ${found}, and expected ${wanted}.`);
+}
+
 function median(sorted) {
   if (sorted.length === 0) return undefined;
   return (sorted[(sorted.length - 1) >> 1] + sorted[sorted.length >> 1]) / 2;
@@ -62,10 +93,10 @@ export async function inTempFolder(work) {
   }
 }
 
-/** Times a whole Node process. Its output must pass `isRight`, so that a quick wrong answer is no result. */
-export async function timeNode(args, isRight, env = {}) {
+/** Times a whole process, whose output must pass `isRight`. */
+export async function timeProgram(program, args, isRight, env = {}) {
   const start = performance.now();
-  const child = spawn(process.execPath, ['--require', usageProbe, ...args], {
+  const child = spawn(program, args, {
     env: { ...process.env, ...env },
     stdio: ['ignore', 'pipe', 'pipe', 'pipe'],
   });
@@ -77,8 +108,20 @@ export async function timeNode(args, isRight, env = {}) {
   if (output === '' || !isRight(output)) {
     throw new Error(`${args.join(' ')} gave a wrong result: ${output.slice(0, 300)}\n${errors}`);
   }
-  return { ms, ...JSON.parse(usage) };
+  return { ms, ...JSON.parse(usage || '{}') };
 }
+
+/** The same for Node, which also tells its CPU time and its peak memory. */
+export function timeNode(args, isRight, env = {}) {
+  return timeProgram(process.execPath, ['--require', usageProbe, ...args], isRight, env);
+}
+
+/** Times a command with `--json`. `count` must find the `wanted` number of things in its result. */
+export function timeCount(args, count, wanted) {
+  return timeNode([cli, ...args, '--json'], (output) => count(JSON.parse(output)) === wanted);
+}
+
+export const passed = ({ results }) => results.filter(({ ok }) => ok).length;
 
 /** The baseline of a scan. It is nearly all waiting, so a sample is timed once and scaled up. */
 export function oneAtATime(items, visit) {
@@ -86,6 +129,7 @@ export function oneAtATime(items, visit) {
   return {
     name: `one at a time, from ${sample.length}`,
     once: true,
+    isSlow: true,
     async run() {
       await visit(items.at(-1));
       const start = performance.now();

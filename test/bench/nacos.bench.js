@@ -2,11 +2,9 @@
 import { cli } from '../e2e/support/host-process.js';
 import { startFakeNacos } from '../support/nacos/fake.js';
 import { operate } from '../support/nacos/operator.js';
-import { compare, inTempFolder, oneAtATime, timeNode } from './measure.js';
-import { answerMs, cardPath, withSlowAgents } from './support/slow-agents.js';
+import { compare, counted, expectCount, inTempFolder, oneAtATime, timeNode } from './measure.js';
+import { answerMs, atTwoSizes, cardPath } from './support/slow-agents.js';
 import { button, inWindow, timeInPage, withBrowser, withCalls } from './support/window.js';
-
-const target = 1 / 20;
 
 /** As Nexent scans: the registry's card by name, then the live one, and nothing more. */
 async function visit(nacos, name) {
@@ -41,27 +39,28 @@ function byWindow(browser, { url, username, password }, size) {
     await page.getByRole('button', { name: 'Registries' }).click();
     const timed = await timeInPage(page, 'click', () => button(page, 'Scan').click(), scanHasEnded);
     const keys = await withCalls(host, (call) => call('registries.keys', { registryId, health: 'healthy' }));
-    if (keys.length !== size) throw new Error(`The scan found ${keys.length} of ${size} agents well.`);
+    expectCount('Healthy agents', keys.length, size);
     return timed;
   });
 }
 
-export default async function benchmark({ runs, size = 1000 }) {
+async function scan(browser, runs, agents, target) {
   const nacos = await startFakeNacos();
-  const scan = async (browser, agents) => {
+  const size = agents.length;
+  try {
     const operator = await operate(nacos, 'public');
     for (const { card } of agents) await operator.publishAgent(card);
-    const title = `Nacos scan: ${size.toLocaleString('en')} agents that answer in ${answerMs} ms`;
-    await compare(title, Math.min(runs, 3), [
+    await compare(`Nacos scan: ${counted(size)} agents that answer in ${answerMs} ms`, Math.min(runs, 3), [
       oneAtATime(agents, ({ card }) => visit(nacos, card.name)),
       { name: 'nacos scan --cards-only', target, run: () => byCommand(nacos, size, '--cards-only') },
       { name: 'nacos scan', target, run: () => byCommand(nacos, size) },
       { name: 'window', target, run: () => byWindow(browser, nacos, size) },
     ]);
-  };
-  try {
-    await withBrowser((browser) => withSlowAgents(size, (agents) => scan(browser, agents)));
   } finally {
     await nacos.close();
   }
+}
+
+export default function benchmark({ runs, size = 1000 }) {
+  return withBrowser((browser) => atTwoSizes(size, (agents, target) => scan(browser, runs, agents, target)));
 }

@@ -1,17 +1,23 @@
-// The whole `validate` process on many files, and `validate` and `diff` on very large cards.
+// The whole `validate` process on many files, and very large cards by command and in the window.
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { cli } from '../e2e/support/host-process.js';
-import { compare, inTempFolder, timeNode } from './measure.js';
+import { atTenTimes, compare, counted, inTempFolder, passed, timeCount, timeNode } from './measure.js';
 import { cardOf } from './support/cards.js';
+import { addAgents } from './support/fill.js';
+import {
+  button,
+  chooseFile,
+  holds,
+  inWindow,
+  openFirstAgent,
+  openPage,
+  timeInPage,
+  withBrowser,
+} from './support/window.js';
 
 const bare = join(import.meta.dirname, 'validate/bare.js');
 
-function timeCount(args, count, expected) {
-  return timeNode(args, (output) => count(JSON.parse(output)) === expected);
-}
-
-const passed = ({ results }) => results.filter(({ ok }) => ok).length;
 const findings = ({ results }) => results.flatMap((result) => result.findings).length;
 
 function files(folder, runs, count, title, mode, expected) {
@@ -20,49 +26,66 @@ function files(folder, runs, count, title, mode, expected) {
   for (let index = 0; index < count; index++)
     writeFileSync(join(cards, `${index}.json`), cardOf(`Agent ${index}`, { mode }));
   const judged = (report) => passed(report) + findings(report);
-  return compare(`\`validate\`: ${count.toLocaleString('en')} files ${title}`, runs, [
-    { name: 'read and parse', run: () => timeCount([bare, cards], Number, count) },
+  return compare(`\`validate\`: ${counted(count)} files ${title}`, runs, [
+    { name: 'read and parse', run: () => timeNode([bare, cards], (out) => Number(out) === count) },
     {
       name: 'validate',
       target: 5,
-      run: () => timeCount([cli, 'validate', cards, '--json'], judged, count * (1 + expected)),
+      run: () => timeCount(['validate', cards], judged, count * (1 + expected)),
     },
   ]);
 }
 
-async function skills(folder, runs) {
-  const sizes = [1000, 10_000].map((count) => {
-    const [clean, faulty] = ['text/plain', 'image'].map((mode, index) => {
-      const path = join(folder, `skills-${count}-${index}.json`);
-      writeFileSync(path, cardOf('Agent', { skillCount: count, mode }));
-      return path;
-    });
-    return { count, clean, faulty, name: `${count} skills`, target: count > 1000 ? 12 : undefined };
+/** Each gives a finding, or a change, in every skill. */
+async function skills(browser, folder, count) {
+  const [clean, faulty] = ['text/plain', 'image'].map((mode, index) => {
+    const path = join(folder, `skills-${index}.json`);
+    writeFileSync(path, cardOf('Agent', { skillCount: count, mode }));
+    return path;
   });
-  const changedSkills = ({ changes }) =>
-    new Set(changes.flatMap(({ pointer }) => /^\/skills\/\d+/.exec(pointer) ?? [])).size;
-  await compare(
-    '`validate`: a finding in every skill, start-up included',
-    runs,
-    sizes.map((size) => ({
-      ...size,
-      run: () => timeCount([cli, 'validate', size.faulty, '--json'], findings, size.count),
-    })),
-  );
-  await compare(
-    '`diff`: a change in every skill, start-up included',
-    runs,
-    sizes.map((size) => ({
-      ...size,
-      run: () => timeCount([cli, 'diff', size.clean, size.faulty, '--json'], changedSkills, size.count),
-    })),
-  );
+  let changeCount;
+  const changedSkills = ({ changes }) => {
+    changeCount = changes.length;
+    return new Set(changes.flatMap(({ pointer }) => /^\/skills\/\d+/.exec(pointer) ?? [])).size;
+  };
+  const timed = {
+    '`card`': await timeNode([cli, 'card', faulty], (out) => out.includes(`Skill ${count - 1}`)),
+    '`validate`': await timeCount(['validate', faulty], findings, count),
+    '`diff`': await timeCount(['diff', clean, faulty], changedSkills, count),
+  };
+  const addClean = (call) => addAgents(call, 1, { skillCount: count });
+  await inWindow(browser, addClean, async (page) => {
+    const timeOpening = (control, selector, text) =>
+      timeInPage(page, 'click', () => chooseFile(page, control, faulty), holds, [selector, text]);
+    await openPage(page, 'Card editor');
+    timed['the card editor'] = await timeOpening(
+      button(page, 'Open…'),
+      '[role=status]',
+      `${counted(count)} warnings`,
+    );
+
+    await openPage(page, 'Fleet');
+    const show = () => openFirstAgent(page);
+    timed['the Card tab'] = await timeInPage(page, 'pointerup', show, holds, ['h2', `Skills ${count}`]);
+
+    await openPage(page, 'Card diff');
+    const open = page.getByRole('button', { name: 'Open a file' });
+    await page.getByRole('button', { name: 'Before:' }).click();
+    await chooseFile(page, open, clean);
+    await open.waitFor({ state: 'hidden' });
+    await page.getByRole('button', { name: 'After:' }).click();
+    timed['the card diff'] = await timeOpening(open, 'span', `${counted(changeCount)} changes`);
+  });
+  return timed;
 }
 
 export default function benchmark({ runs, size = 10_000 }) {
   return inTempFolder(async (folder) => {
     await files(folder, runs, size, 'with no finding', 'text/plain', 0);
     await files(folder, runs, size, 'with 3 findings each', 'text', 3);
-    await skills(folder, runs);
+    const title = 'Large cards, with a finding and a change in every skill';
+    await withBrowser((browser) =>
+      atTenTimes(title, runs, [Math.ceil(size / 10), 'skills'], (count) => skills(browser, folder, count)),
+    );
   });
 }

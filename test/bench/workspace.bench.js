@@ -1,33 +1,20 @@
 // The window on a workspace of 5,000 agents and 1,000,000 frames, beside an empty one and one of 5 agents.
 import { cpSync } from 'node:fs';
 import { join } from 'node:path';
-import { setTimeout as sleep } from 'node:timers/promises';
 import { inTempFolder, summarise } from './measure.js';
 import { lastWord } from './stream/answers.js';
 import { withFloods } from './stream/floods.js';
-import { cardOf } from './support/cards.js';
+import { addAgents, askEach, nameOf } from './support/fill.js';
 import { holds, timeInPage, withBrowser, withCalls, withHost, withPage } from './support/window.js';
 
 const chunksPerAnswer = 1000;
 const agentsPerAnswer = 5;
-const nameOf = (index) => `Agent ${String(index).padStart(6, '0')}`;
 const agentRows = '[role=listbox][aria-label=Agents] [role=option]';
 
 /** Fills a workspace through the app's own calls. The first agents each get one streamed answer. */
 async function fill(call, url, agentCount, answerCount) {
-  const files = Array.from({ length: agentCount }, (_, index) => ({
-    name: `${index}.json`,
-    base64: Buffer.from(cardOf(nameOf(index), { url: `${url}/rpc` })).toString('base64'),
-  }));
-  const { succeeded } = await call('fleet.importCards', { files });
-  if (succeeded !== agentCount) throw new Error(`${succeeded} of ${agentCount} cards were imported.`);
-  for (let index = 0; index < answerCount; index++) {
-    const { items } = await call('agents.list', { offset: index, limit: 1 });
-    const draft = { parts: [{ kind: 'text', text: `Where is parcel P${index}Q?` }] };
-    await call('chat.send', { agentId: items[0].id, draft, options: {} });
-    while ((await call('app.activity', {})).running > 3) await sleep(2);
-  }
-  while ((await call('app.activity', {})).running > 0) await sleep(10);
+  const agentIds = await addAgents(call, agentCount, { url: `${url}/rpc` });
+  await askEach(call, agentIds.slice(0, answerCount));
 }
 
 async function use(page) {

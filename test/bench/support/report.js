@@ -17,12 +17,12 @@ function describeTask(ms) {
   return ms === 0 ? 'under 50 ms' : `${whole(ms)} ms`;
 }
 
-/** A target below 1 reads as "times faster". */
+/** Against a baseline that `isSlow`, a ratio reads as "times faster". */
 function cellsOf(row, baseline = {}) {
   const { target, memoryTarget, taskTarget } = row;
   const ratio = row.ms / baseline.ms;
   const times = (value, digits) =>
-    target < 1 ? `${(1 / value).toFixed(Math.min(digits, 1))}x faster` : `${+value.toFixed(2)}x`;
+    baseline.isSlow ? `${(1 / value).toFixed(Math.min(digits, 1))}x faster` : `${+value.toFixed(2)}x`;
   const verdicts = [
     target && verdict(times(target, 0), ratio <= target),
     memoryTarget &&
@@ -42,9 +42,16 @@ function cellsOf(row, baseline = {}) {
   ];
 }
 
-/** Prints a comparison, whose first row is the baseline, as a Markdown table that also reads in a terminal. */
-export function report(title, [baseline, ...others]) {
-  const rows = [cellsOf(baseline), ...others.map((row) => cellsOf(row, baseline))];
+/**
+ * Prints a comparison as a Markdown table that also reads in a terminal. Each case is held against the
+ * nearest one above it that `isBaseline`, or else the first.
+ */
+export function report(title, cases) {
+  let baseline = cases[0];
+  const rows = cases.map((row) => {
+    if (row.isBaseline) baseline = row;
+    return row === baseline ? cellsOf(row) : cellsOf(row, baseline);
+  });
   const columns = headings
     .map((heading, index) => [heading, ...rows.map((cells) => cells[index])])
     .filter((column) => column.slice(1).some(Boolean))

@@ -36,3 +36,9 @@ export async function withSlowAgents(count, work) {
     for (const { server } of agents) server.close().closeAllConnections();
   }
 }
+
+/** A tenth of the size, then all of it. Only that has a target: a few answers' time is most of a small scan. */
+export async function atTwoSizes(size, work) {
+  await withSlowAgents(Math.ceil(size / 10), work);
+  await withSlowAgents(size, (agents) => work(agents, 1 / 20));
+}

@@ -1,12 +1,28 @@
 import { once } from 'node:events';
+import { readFileSync } from 'node:fs';
 import { chromium } from '@playwright/test';
 import WebSocket from 'ws';
 import { chromiumOptions } from '../../e2e/support/chromium.js';
 import { startServe } from '../../e2e/support/host-process.js';
-import { inTempFolder } from '../measure.js';
+import { expectCount, inTempFolder } from '../measure.js';
 
 export const patienceMs = 120_000;
 export const button = (page, name) => page.getByRole('button', { name, exact: true });
+export const tab = (page, name) => page.getByRole('tab', { name }).click();
+export const openPage = (page, name) => button(page.getByRole('navigation'), name).click();
+export const openFirstAgent = (page) =>
+  page.getByRole('listbox', { name: 'Agents' }).getByRole('option').first().click();
+
+/** Opens a menu, and gives its item to be clicked. */
+export async function menuItem(page, menu, item) {
+  await page.getByRole('button', { name: menu }).first().click();
+  return page.getByRole('menu').getByText(item).first();
+}
+
+export async function chooseFile(page, control, path) {
+  const [chooser] = await Promise.all([page.waitForEvent('filechooser'), control.click()]);
+  await chooser.setFiles(path);
+}
 
 export async function withBrowser(work) {
   const browser = await chromium.launch(chromiumOptions());
@@ -36,14 +52,14 @@ export async function withHost(home, work) {
   }
 }
 
-/** The window on an empty workspace, once `prepare` has made its calls to the host. */
+/** The window on an empty workspace, once `prepare` has made its calls. `work` also gets what that gave. */
 export function inWindow(browser, prepare, work) {
   return inTempFolder((home) =>
     withHost(home, async (host) => {
-      await withCalls(host, prepare);
+      const prepared = await withCalls(host, prepare);
       return withPage(browser, async (page) => {
         await page.goto(host.url);
-        return work(page, host);
+        return work(page, host, prepared);
       });
     }),
   );
@@ -100,6 +116,34 @@ function watch(event, isShown, argument) {
     window.timed = { ms, longestTaskMs };
   }
   addEventListener(event, follow, { capture: true, once: true });
+}
+
+/** Times a click until an element that matches the selector holds the text. */
+export function timeClick(page, control, selector, text) {
+  return timeInPage(page, 'click', () => control.click(), holds, [selector, text]);
+}
+
+/** Times a click until the page hands a file to the browser. `count` must find `wanted` things in its text. */
+export async function timeDownload(page, control, count, wanted) {
+  await page.evaluate(() => {
+    const create = URL.createObjectURL;
+    window.hasSaved = false;
+    URL.createObjectURL = (blob) => {
+      window.hasSaved = true;
+      return create(blob);
+    };
+  });
+  const [download, timed] = await Promise.all([
+    page.waitForEvent('download'),
+    timeInPage(
+      page,
+      'click',
+      () => control.click(),
+      () => window.hasSaved,
+    ),
+  ]);
+  expectCount(download.suggestedFilename(), count(readFileSync(await download.path(), 'utf8')), wanted);
+  return timed;
 }
 
 /** For `timeInPage`: some element that matches the selector holds the text. */
