@@ -49,14 +49,12 @@ export function summarise(title, cases) {
 
 /**
  * Times some jobs at a size and at ten times that, where each is held to 12 times its own time. `round(size)`
- * gives a sample for each job, by name.
+ * gives a sample for each job, by name. The large size is slow, and runs once.
  */
 export async function atTenTimes(title, runs, [size, unit], round) {
-  const [usual, large] = [[], []];
-  for (let left = Math.min(runs, 3); left > 0; left--) {
-    usual.push(await round(size));
-    large.push(await round(size * 10));
-  }
+  const usual = [];
+  for (let left = Math.min(runs, 3); left > 0; left--) usual.push(await round(size));
+  const large = [await round(size * 10)];
   const caseOf = (job, count, rounds) => ({
     name: `${job}, ${counted(count)} ${unit}`,
     samples: rounds.map((each) => each[job]),

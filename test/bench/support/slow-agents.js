@@ -28,7 +28,7 @@ async function startAgent(name) {
   return { card, server, cardUrl: new URL(cardPath, card.url).href };
 }
 
-export async function withSlowAgents(count, work) {
+async function withSlowAgents(count, work) {
   const agents = await Promise.all(Array.from({ length: count }, (_, index) => startAgent(`agent-${index}`)));
   try {
     return await work(agents);
