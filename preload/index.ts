@@ -1,4 +1,4 @@
-import { contextBridge, type IpcRendererEvent, ipcRenderer } from 'electron';
+import { contextBridge, type IpcRendererEvent, ipcRenderer, webUtils } from 'electron';
 import { channels } from '#main/desktop/channels';
 import type { AppEvent, Bridge } from '#shared/api/index';
 
@@ -12,6 +12,7 @@ const bridge: Bridge = {
       ipcRenderer.off(channels.events, forward);
     };
   },
+  pathOf: (file) => webUtils.getPathForFile(file as File),
 };
 
 contextBridge.exposeInMainWorld('loupe', bridge);

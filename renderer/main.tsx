@@ -1,10 +1,14 @@
 import { createRoot } from 'react-dom/client';
 import icon from './icon.svg?inline';
 import { App } from './shell/app';
+import { keepFocusIn } from './ui/focus';
 import './theme.css';
 
 // The CSP allows no image by address. The build inlines this one, but not one that index.html links.
 document.querySelector('link[rel=icon]')?.setAttribute('href', icon);
 
 const root = document.getElementById('root');
-if (root) createRoot(root).render(<App />);
+if (root) {
+  keepFocusIn(root);
+  createRoot(root).render(<App />);
+}

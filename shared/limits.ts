@@ -19,4 +19,6 @@ export const limits = {
   metadataKeys: 1000,
   attachmentBytes: 64 * MiB,
   exportBytes: 64 * MiB,
+  /** In a browser, which must send the whole file. By its path, a workspace may have any size. */
+  droppedWorkspaceBytes: 64 * MiB,
 } as const;

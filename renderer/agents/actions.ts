@@ -1,5 +1,5 @@
 import { create } from 'zustand';
-import type { Agent, AgentSettings, AgentSource } from '#shared/api/agents';
+import type { Agent, AgentSettings } from '#shared/api/agents';
 import { call, newId } from '../api/client';
 import { forgetAgent } from '../chat/store';
 import { showAgent } from '../shell/navigation';
@@ -8,13 +8,6 @@ import { toast } from '../ui/toast';
 
 /** The job of each agent whose card is being refreshed. */
 export const useRefreshJobs = create<Record<string, string | undefined>>(() => ({}));
-
-export function sourceLabel(source: AgentSource): string {
-  if (source.kind === 'file') return source.name;
-  if (source.kind === 'nacos') return `Nacos: ${source.namespace} / ${source.group} / ${source.name}`;
-  if (source.kind === 'pasted') return 'Pasted JSON';
-  return source.kind === 'demo' ? 'Built-in demo' : source.url;
-}
 
 export function canRefresh({ source }: Agent): boolean {
   return source.kind === 'url' || source.kind === 'demo' || source.kind === 'nacos';
@@ -28,7 +21,7 @@ export async function addDemo() {
 let lastConfigured: Promise<unknown> = Promise.resolve();
 
 /** One change at a time, each on top of what is saved: the `Agent` on screen may not have the last one yet. */
-export function configure({ id: agentId }: Agent, change: AgentSettings): Promise<unknown> {
+export function configure({ id: agentId }: Pick<Agent, 'id'>, change: AgentSettings): Promise<unknown> {
   const configured = lastConfigured.then(async () => {
     const { settings } = await call('agents.get', { agentId });
     return call('agents.configure', { agentId, settings: { ...settings, ...change } });

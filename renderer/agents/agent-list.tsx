@@ -1,30 +1,34 @@
 import { Plus, Search } from 'lucide-react';
 import { useState } from 'react';
-import type { AgentSource } from '#shared/api/agents';
+import { call } from '../api/client';
 import { useQuery } from '../api/query';
 import { DriftBadge, StaleBadge } from '../card/badges';
 import { CommandItem } from '../shell/commands';
-import { agentInView, showAgent, useNavigation } from '../shell/navigation';
+import { agentInView, goToAgent, showAgent, useNavigation } from '../shell/navigation';
 import { IconButton } from '../ui/button';
 import { useFocusTarget } from '../ui/focus';
 import { Menu, MenuSeparator } from '../ui/menu';
 import { PagedList, usePaging } from '../ui/paged-list';
-import { sourceLabel } from './actions';
+import { report } from '../ui/toast';
 import { ReachabilityMark } from './reachability';
-
-/** The part that tells one agent from the next comes first, since the end may be cut off. */
-function shortSource(source: AgentSource): string {
-  if (source.kind === 'nacos') return `${source.name} · Nacos ${source.namespace}`;
-  return sourceLabel(source).replace(/^https?:\/\/|\/(\.well-known\/.*)?$/g, '');
-}
+import { shortSource } from './source';
 
 export function AgentList() {
   const [filter, setFilter] = useState('');
   const filterField = useFocusTarget<HTMLInputElement>('filter');
   const selectedId = useNavigation(agentInView);
   const paging = usePaging();
-  const agents = useQuery('agents.list', { query: filter.trim(), ...paging.range }, ['agents']);
-  const first = agents.data?.items[0];
+  const query = filter.trim();
+  const agents = useQuery('agents.list', { query, ...paging.range }, ['agents']);
+  const position = useQuery('agents.position', selectedId && !query ? { agentId: selectedId } : undefined, [
+    'agents',
+  ]);
+
+  // Asked afresh: after quick typing, the list is still that of an earlier filter.
+  async function openFirst() {
+    const [first] = (await call('agents.list', { query, offset: 0, limit: 1 })).items;
+    if (first) goToAgent(first.id);
+  }
 
   return (
     <>
@@ -38,7 +42,7 @@ export function AgentList() {
           className="h-7 min-w-0 flex-1 rounded-md bg-hover pr-1 pl-8"
           value={filter}
           onChange={(event) => setFilter(event.target.value)}
-          onKeyDown={(event) => event.key === 'Enter' && first && showAgent(first.id)}
+          onKeyDown={(event) => event.key === 'Enter' && report(openFirst())}
         />
         <Menu trigger={<IconButton label="New agent" icon={Plus} />}>
           <CommandItem id="agent.addFile" />
@@ -61,9 +65,11 @@ export function AgentList() {
         rowClassName="rounded-md aria-selected:bg-active"
         isSelected={({ id }) => id === selectedId}
         onSelect={({ id }) => showAgent(id)}
+        onEnter={({ id }) => goToAgent(id)}
+        reveal={position.stale ? undefined : position.data}
         empty={<p className="flex-1 px-2.5 py-1 text-muted">{filter ? 'No agent matches.' : 'None yet.'}</p>}
       >
-        {({ name, source, reachability, drift, refreshedAt }) => (
+        {({ name, source, reachability, contactedAt, drift, refreshedAt }) => (
           <>
             <span className="min-w-0 flex-1" title={name}>
               <span className="block truncate font-medium">{name}</span>
@@ -71,7 +77,7 @@ export function AgentList() {
             </span>
             {drift ? <DriftBadge drift={drift} short /> : <StaleBadge agent={{ source, refreshedAt }} />}
             <span className="-order-1 -mt-4">
-              <ReachabilityMark reachability={reachability} />
+              <ReachabilityMark agent={{ reachability, contactedAt }} />
             </span>
           </>
         )}

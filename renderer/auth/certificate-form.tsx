@@ -5,7 +5,7 @@ import { Button } from '../ui/button';
 import { TextField } from '../ui/field';
 import { pickFiles, readBase64 } from '../ui/files';
 import { formatTime } from '../ui/time';
-import { InlineForm } from './form';
+import { InlineForm } from './inline-form';
 import { certificateFileBytes } from './trust-authority';
 
 export function describeCertificate({ subject, issuer, validTo }: CertificateSummary): string {

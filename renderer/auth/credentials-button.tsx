@@ -4,6 +4,7 @@ import type { Problem } from '#shared/problem';
 import { useQuery } from '../api/query';
 import { Button } from '../ui/button';
 import { closeDialog, Dialog, openDialog } from '../ui/dialog';
+import { ProblemView } from '../ui/problem';
 import { Pending } from '../ui/states';
 import { report, toast } from '../ui/toast';
 import { CredentialForms, useAuthStatus } from './credential-forms';
@@ -59,5 +60,24 @@ export function CredentialsButton(props: Props) {
     <Button small icon={KeyRound} onClick={() => openDialog(<CredentialsDialog {...props} />)}>
       Credentials…
     </Button>
+  );
+}
+
+/** New credentials reach the agent with the next message to the task, whose text `onContinue` is given. */
+export function WaitingForCredentials({
+  agentId,
+  onContinue,
+}: {
+  agentId: string;
+  onContinue(text: string): unknown;
+}) {
+  return (
+    <ProblemView warning problem={{ message: 'The task is waiting for credentials.' }}>
+      <CredentialsButton
+        agentId={agentId}
+        action="Continue the task"
+        onContinue={() => onContinue('Please continue.')}
+      />
+    </ProblemView>
   );
 }

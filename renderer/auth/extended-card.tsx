@@ -3,11 +3,11 @@ import type { Agent } from '#shared/api/agents';
 import type { ExtendedCard } from '#shared/api/auth';
 import { useAction } from '../api/action';
 import { call, newId } from '../api/client';
+import { cancelJob } from '../api/jobs';
 import { Button } from '../ui/button';
-import { JsonBlock } from '../ui/code';
+import { JsonBlock } from '../ui/json-block';
 import { Facts, Section } from '../ui/layout';
 import { ProblemView } from '../ui/problem';
-import { report } from '../ui/toast';
 
 export function ExtendedCardSection({ agent }: { agent: Agent }) {
   const [card, setCard] = useState<ExtendedCard>();
@@ -26,7 +26,7 @@ export function ExtendedCardSection({ agent }: { agent: Agent }) {
         <Button busy={busy} onClick={() => run()}>
           {isOffered ? 'Fetch and compare' : 'Ask for it anyway'}
         </Button>
-        {busy && <Button onClick={() => report(call('jobs.cancel', { jobId }))}>Cancel</Button>}
+        {busy && <Button onClick={() => cancelJob(jobId)}>Cancel</Button>}
       </div>
       {problem && problem.code !== 'cancelled' && <ProblemView problem={problem} />}
       {card?.changes.length === 0 && <p className="text-muted">It says the same as the public card.</p>}

@@ -2,9 +2,9 @@ import { useState } from 'react';
 import { slotLabel } from '#shared/credentials';
 import { plural } from '#shared/format';
 import { useQuery } from '../api/query';
-import { showAgent } from '../shell/navigation';
+import { goToAgent } from '../shell/navigation';
 import { Button } from '../ui/button';
-import { Capped } from '../ui/layout';
+import { Capped } from '../ui/capped';
 import { Popover } from '../ui/menu';
 
 /** For a workspace that came from another machine, or that outlived a keychain in memory. */
@@ -15,7 +15,7 @@ export function NeededCredentials() {
 
   function fillIn(agentId: string) {
     setOpen(false);
-    showAgent(agentId, 'auth');
+    goToAgent(agentId, 'auth');
   }
 
   return (

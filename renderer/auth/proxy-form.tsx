@@ -3,7 +3,7 @@ import type { NetworkStatus, ProxySettings } from '#shared/api/network';
 import { call } from '../api/client';
 import { Checkbox, Select, TextField } from '../ui/field';
 import { toast } from '../ui/toast';
-import { InlineForm } from './form';
+import { InlineForm } from './inline-form';
 
 const modes: { value: ProxySettings['mode']; label: string }[] = [
   { value: 'auto', label: 'Automatic' },

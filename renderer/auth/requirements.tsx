@@ -2,7 +2,8 @@ import { useId } from 'react';
 import type { Agent } from '#shared/api/agents';
 import { call } from '../api/client';
 import { describeRequirements } from '../card/security';
-import { Capped, Facts, Section } from '../ui/layout';
+import { Capped } from '../ui/capped';
+import { Facts, Section } from '../ui/layout';
 import { report } from '../ui/toast';
 
 /** The card's alternatives. Sending nothing is always one, to see how the agent takes it. */

@@ -8,7 +8,7 @@ import { Badge } from '../ui/badge';
 import { Disclosure } from '../ui/disclosure';
 import { TextField } from '../ui/field';
 import { CertificateForm } from './certificate-form';
-import { InlineForm } from './form';
+import { InlineForm } from './inline-form';
 import { SavedView } from './saved';
 import { SignInForm } from './sign-in-form';
 

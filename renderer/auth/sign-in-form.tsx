@@ -5,9 +5,9 @@ import { call } from '../api/client';
 import { Button, CopyButton, Spinner } from '../ui/button';
 import { Disclosure } from '../ui/disclosure';
 import { Select, TextField } from '../ui/field';
-import { Link } from '../ui/layout';
+import { Link } from '../ui/link';
 import { report } from '../ui/toast';
-import { InlineForm } from './form';
+import { InlineForm } from './inline-form';
 import { ClearTextWarning } from './notices';
 import type { SchemeProps } from './scheme-card';
 

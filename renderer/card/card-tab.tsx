@@ -2,11 +2,11 @@ import { Activity, FileJson } from 'lucide-react';
 import { use, useMemo, useState } from 'react';
 import type { Agent } from '#shared/api/agents';
 import { runCommand } from '../shell/commands';
-import { showAgent } from '../shell/navigation';
+import { goToAgent } from '../shell/navigation';
 import { WireView } from '../traffic/wire-view';
 import { Button, IconButton } from '../ui/button';
 import { InspectContext } from '../ui/inspect';
-import { Split } from '../ui/layout';
+import { Split } from '../ui/split';
 import { Empty } from '../ui/states';
 import { CardSummary } from './card-summary';
 
@@ -34,7 +34,7 @@ export function CardTab({ agent }: { agent: Agent }) {
         title="This agent has no card"
         text="It was added by its endpoint alone, and you can still talk to it."
       >
-        <Button onClick={() => showAgent(agent.id, 'chat')}>Start a conversation</Button>
+        <Button onClick={() => goToAgent(agent.id, 'chat')}>Start a conversation</Button>
       </Empty>
     );
   }

@@ -2,7 +2,8 @@ import { MessageSquare } from 'lucide-react';
 import type { Skill } from '#shared/card/model';
 import { draftMessage } from '../chat/drafts';
 import { Badges } from '../ui/badge';
-import { Capped, Facts } from '../ui/layout';
+import { Capped } from '../ui/capped';
+import { Facts } from '../ui/layout';
 import { describeRequirements } from './security';
 
 /** A link, as it leads to the chat. As a button, an example that says "Discover" would pass for that one. */

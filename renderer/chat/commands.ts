@@ -1,14 +1,12 @@
 import { call } from '../api/client';
 import { withAgent } from '../shell/commands';
-import { agentInView, showAgent, showConversation, useNavigation } from '../shell/navigation';
-import { requestFocus } from '../ui/focus';
+import { agentInView, goToAgent, showConversation, useNavigation } from '../shell/navigation';
 import { conversationOf, send } from './drafts';
 import { runningTurn, useChat } from './store';
 
 function startConversation(agentId: string) {
   showConversation(agentId, 'new');
-  showAgent(agentId, 'chat');
-  requestFocus('message');
+  goToAgent(agentId, 'chat');
 }
 
 export const chatCommands = {

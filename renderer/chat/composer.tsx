@@ -1,5 +1,5 @@
 import { ArrowUp, Braces, Link, Paperclip, Square, X } from 'lucide-react';
-import { type ClipboardEvent, type KeyboardEvent, useEffect } from 'react';
+import { type ClipboardEvent, useEffect } from 'react';
 import { isInterrupted } from '#shared/a2a/model';
 import type { Agent } from '#shared/api/agents';
 import { fail } from '#shared/problem';
@@ -13,7 +13,7 @@ import { Checkbox } from '../ui/field';
 import { pickFiles } from '../ui/files';
 import { useFocusTarget } from '../ui/focus';
 import { ProblemView } from '../ui/problem';
-import { isSendKey } from '../ui/send-key';
+import { onSendKey } from '../ui/send-key';
 import { hasContent } from './compose';
 import { attach, editDraft, send, useDraft } from './drafts';
 import { Options } from './options';
@@ -38,12 +38,6 @@ export function Composer({ agent, conversationId }: { agent: Agent; conversation
   function submit() {
     void send(agent.id);
     field.current?.focus();
-  }
-
-  function onKeyDown(event: KeyboardEvent) {
-    if (!isSendKey(event)) return;
-    event.preventDefault();
-    submit();
   }
 
   function onPaste(event: ClipboardEvent) {
@@ -102,7 +96,7 @@ export function Composer({ agent, conversationId }: { agent: Agent; conversation
           className="block field-sizing-content max-h-[30vh] min-h-12 w-full resize-none px-3 pt-2.5 pb-1 outline-none"
           value={text}
           onChange={(event) => editDraft(agent.id, { text: event.target.value })}
-          onKeyDown={onKeyDown}
+          onKeyDown={onSendKey(submit)}
           onPaste={onPaste}
         />
         {data !== undefined && (

@@ -3,8 +3,8 @@ import { textOf } from '#shared/a2a/model';
 import type { Turn } from '#shared/api/chat';
 import { limits } from '#shared/limits';
 import { type Problem, toProblem } from '#shared/problem';
-import { showAgent, showConversation, useNavigation } from '../shell/navigation';
-import { readBase64 } from '../ui/files';
+import { goToAgent, showConversation, useNavigation } from '../shell/navigation';
+import { readAttachment } from '../ui/files';
 import { requestFocus } from '../ui/focus';
 import { type Content, compose, defaultOptions, hasContent, noContent, type OptionsForm } from './compose';
 import { startTurn } from './store';
@@ -63,8 +63,7 @@ function addContent(agentId: string, added: Content) {
 
 export function draftMessage(agentId: string, text: string) {
   addContent(agentId, { ...noContent, text });
-  showAgent(agentId, 'chat');
-  requestFocus('message');
+  goToAgent(agentId, 'chat');
 }
 
 export function contentOf({ message: { parts } }: Turn): Content {
@@ -82,9 +81,8 @@ export async function attach(agentId: string, files: File[]) {
   let problem: Problem | undefined;
   for (const file of files) {
     try {
-      const base64 = await readBase64(file, limits.attachmentBytes);
-      const mediaType = file.type || 'application/octet-stream';
-      addContent(agentId, { ...noContent, files: [{ kind: 'file', name: file.name, mediaType, base64 }] });
+      const read = await readAttachment(file, limits.attachmentBytes);
+      addContent(agentId, { ...noContent, files: [{ kind: 'file', ...read }] });
     } catch (error) {
       problem = toProblem(error);
     }

@@ -11,8 +11,8 @@ import {
 } from 'react';
 import ReactMarkdown, { type Components, defaultUrlTransform } from 'react-markdown';
 import remarkGfm from 'remark-gfm';
-import { Link } from '../ui/layout';
-import { Boundary } from '../ui/states';
+import { Boundary } from '../ui/boundary';
+import { Link } from '../ui/link';
 import { type Block, BlockSplitter, sourceOf } from './blocks';
 
 const isInlineImage = (url: string) => url.startsWith('data:image/');

@@ -5,6 +5,7 @@ import { Button } from '../ui/button';
 import { JsonEditor } from '../ui/code';
 import { Disclosure } from '../ui/disclosure';
 import { Checkbox, Field, Select, TextField } from '../ui/field';
+import { fieldsOf } from '../ui/form';
 import { Popover } from '../ui/menu';
 import { countChanged, defaultOptions, type OptionsForm, readList } from './compose';
 import { editDraft } from './drafts';
@@ -22,10 +23,7 @@ const followOptions: { value: OptionsForm['follow']; label: string }[] = [
 ];
 
 function Fields({ agent, form }: Props) {
-  const bind = <Name extends keyof OptionsForm>(name: Name) => ({
-    value: form[name],
-    onChange: (value: OptionsForm[Name]) => editDraft(agent.id, { options: { ...form, [name]: value } }),
-  });
+  const bind = fieldsOf(form, (options) => editDraft(agent.id, { options }));
   const active = readList(form.extensions) ?? [];
 
   function activate(uri: string, on: boolean) {

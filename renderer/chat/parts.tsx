@@ -1,9 +1,9 @@
 import { memo, useMemo } from 'react';
 import type { DataPart, FilePart, Part } from '#shared/a2a/model';
 import type { JsonObject } from '#shared/json';
-import { JsonBlock } from '../ui/code';
+import { Capped } from '../ui/capped';
 import { Disclosure } from '../ui/disclosure';
-import { Capped } from '../ui/layout';
+import { JsonBlock } from '../ui/json-block';
 import { FileView } from './file-part';
 import { Markdown } from './markdown';
 

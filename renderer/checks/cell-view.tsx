@@ -8,9 +8,11 @@ import { ExchangeView } from '../traffic/exchange-view';
 import { ExchangeStatus } from '../traffic/status';
 import { Badge } from '../ui/badge';
 import { IconButton } from '../ui/button';
+import { Capped } from '../ui/capped';
 import { Findings } from '../ui/findings';
 import { InspectContext, type WireRef } from '../ui/inspect';
-import { Capped, Split, Toolbar } from '../ui/layout';
+import { Toolbar } from '../ui/layout';
+import { Split } from '../ui/split';
 import { lookOf } from './outcome';
 
 function ExchangeButton({

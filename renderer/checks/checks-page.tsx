@@ -3,6 +3,7 @@ import { useState } from 'react';
 import type { AgentRuns } from '#shared/api/conformance';
 import { plural } from '#shared/format';
 import { call } from '../api/client';
+import { cancelJob } from '../api/jobs';
 import { useQuery } from '../api/query';
 import { ExportMenu } from '../card/export-menu';
 import { showAgent } from '../shell/navigation';
@@ -12,7 +13,6 @@ import { PageHeader } from '../ui/page-header';
 import { PagedList, usePaging } from '../ui/paged-list';
 import { Empty } from '../ui/states';
 import { formatTime } from '../ui/time';
-import { report } from '../ui/toast';
 import { askToCheck } from './fleet-dialog';
 import { Counts, scopeOf } from './outcome';
 import { showRun, useChecks } from './store';
@@ -24,7 +24,7 @@ function Row({ row: { agentId, name, latest } }: { row: AgentRuns }) {
   const detail = latest ? `${formatTime(latest.startedAt)} · ${scopeOf(latest)}` : 'Never checked';
   return (
     <>
-      <div className="min-w-0 flex-1">
+      <div className="max-w-2xl min-w-0 flex-1">
         <p className="truncate font-medium">{name}</p>
         <p className="truncate text-sm text-muted">{problem?.message ?? detail}</p>
       </div>
@@ -65,7 +65,7 @@ export function ChecksPage() {
           />
         )}
         {busy ? (
-          <Button icon={Square} onClick={() => report(call('jobs.cancel', { jobId: fleet.jobId }))}>
+          <Button icon={Square} onClick={() => cancelJob(fleet.jobId)}>
             Stop
           </Button>
         ) : (

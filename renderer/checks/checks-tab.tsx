@@ -1,94 +1,19 @@
-import { ChevronDown, GitCompareArrows, Play, RotateCw, ShieldCheck, Square } from 'lucide-react';
+import { Play, RotateCw, ShieldCheck, Square } from 'lucide-react';
 import { useState } from 'react';
 import type { Agent } from '#shared/api/agents';
 import type { RunSummary } from '#shared/conformance';
 import { call } from '../api/client';
+import { cancelJob } from '../api/jobs';
 import { useQuery } from '../api/query';
 import { ExportMenu } from '../card/export-menu';
 import { Button, Spinner } from '../ui/button';
-import { confirm, openDialog } from '../ui/dialog';
-import { Menu, MenuItem, MenuSeparator } from '../ui/menu';
+import { openDialog } from '../ui/dialog';
 import { ProblemView } from '../ui/problem';
 import { Empty, Pending } from '../ui/states';
-import { formatTime } from '../ui/time';
-import { report } from '../ui/toast';
 import { ConsentDialog } from './consent';
-import { scopeOf } from './outcome';
+import { CompareMenu, RunMenu } from './run-menus';
 import { RunView } from './run-view';
-import { check, showRun, useChecks } from './store';
-
-const titleOf = (run: RunSummary) => `${formatTime(run.startedAt)}, ${scopeOf(run)}`;
-
-function RunItems({
-  runs,
-  checkedId,
-  onPick,
-}: {
-  runs: RunSummary[];
-  checkedId?: number;
-  onPick(id: number): void;
-}) {
-  return runs.map((run) => (
-    <MenuItem
-      key={run.id}
-      checked={run.id === checkedId}
-      detail={`${run.counts.fail} failed`}
-      onSelect={() => onPick(run.id)}
-    >
-      {titleOf(run)}
-    </MenuItem>
-  ));
-}
-
-function RunMenu({ runs, shown }: { runs: RunSummary[]; shown: RunSummary }) {
-  const askToDelete = () =>
-    confirm({
-      title: 'Delete this run?',
-      description: 'Its exchanges stay in the traffic.',
-      action: 'Delete',
-      danger: true,
-      onSubmit: () => call('conformance.remove', { runId: shown.id }),
-    });
-  const trigger = (
-    <Button small variant="ghost" aria-label={`Shown: ${titleOf(shown)}`}>
-      {titleOf(shown)} <ChevronDown />
-    </Button>
-  );
-  return (
-    <Menu trigger={trigger}>
-      <RunItems runs={runs} checkedId={shown.id} onPick={(id) => showRun(shown.agentId, id)} />
-      <MenuSeparator />
-      <MenuItem disabled={shown.state === 'running'} onSelect={askToDelete}>
-        Delete this run…
-      </MenuItem>
-    </Menu>
-  );
-}
-
-function CompareMenu({
-  runs,
-  against,
-  onPick,
-}: {
-  runs: RunSummary[];
-  against?: RunSummary;
-  onPick(id?: number): void;
-}) {
-  const trigger = (
-    <Button small variant="ghost" icon={GitCompareArrows} disabled={runs.length === 0}>
-      {against ? `Against ${formatTime(against.startedAt)}` : 'Compare'}
-    </Button>
-  );
-  return (
-    <Menu trigger={trigger}>
-      <RunItems runs={runs} checkedId={against?.id} onPick={onPick} />
-      <MenuSeparator />
-      <MenuItem disabled={!against} onSelect={() => onPick(undefined)}>
-        Stop comparing
-      </MenuItem>
-    </Menu>
-  );
-}
+import { check, useChecks } from './store';
 
 function StartButtons({ agent, runs, small }: { agent: Agent; runs: RunSummary[]; small?: boolean }) {
   const earlier = runs.find(({ prompts }) => prompts);
@@ -124,7 +49,7 @@ function Runs({ agent, runs, shown }: { agent: Agent; runs: RunSummary[]; shown:
         <span className="flex-1" />
         {(jobId || shown.state === 'running') && <Spinner />}
         {jobId ? (
-          <Button small icon={Square} onClick={() => report(call('jobs.cancel', { jobId }))}>
+          <Button small icon={Square} onClick={() => cancelJob(jobId)}>
             Stop
           </Button>
         ) : (

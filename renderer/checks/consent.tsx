@@ -5,6 +5,7 @@ import { fail } from '#shared/problem';
 import { FormDialog } from '../ui/dialog';
 import { Disclosure } from '../ui/disclosure';
 import { TextField } from '../ui/field';
+import { fieldsOf } from '../ui/form';
 import { check } from './store';
 
 export const consentText =
@@ -30,10 +31,7 @@ export function ConsentDialog({ agent: { id: agentId, name, card }, earlier, rer
   const [prompts, setPrompts] = useState(earlier?.prompts ?? choosePrompts(card));
   const [seconds, setSeconds] = useState('');
   const [other, setOther] = useState<Record<string, string>>({});
-  const field = (key: keyof typeof prompts) => ({
-    value: prompts[key],
-    onChange: (text: string) => setPrompts({ ...prompts, [key]: text }),
-  });
+  const field = fieldsOf(prompts, setPrompts);
 
   function submit() {
     if (prompts.usual.trim() === '') fail('invalid-input', 'The probes need a prompt to send.');

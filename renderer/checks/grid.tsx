@@ -81,7 +81,7 @@ export function Grid({ rules, columns, cells, ...rest }: Props) {
         // biome-ignore lint/a11y/noNoninteractiveElementToInteractiveRole: the arrow keys move between its cells.
         role="grid"
         aria-label="Rules by interfaces"
-        className="w-full text-sm"
+        className="w-full max-w-6xl text-sm"
         onKeyDown={moveByArrows}
       >
         <thead className="sticky top-0 z-10 bg-surface shadow-[0_1px_var(--color-line)]">

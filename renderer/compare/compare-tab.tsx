@@ -1,17 +1,18 @@
 import { Columns3 } from 'lucide-react';
-import { type FormEvent, useState } from 'react';
+import { useState } from 'react';
 import { create } from 'zustand';
 import type { Agent } from '#shared/api/agents';
 import type { Comparison } from '#shared/api/tasks';
 import { plural } from '#shared/format';
 import { useAction } from '../api/action';
 import { call, newId } from '../api/client';
+import { cancelJob } from '../api/jobs';
 import { useQuery } from '../api/query';
 import { Button } from '../ui/button';
 import { Checkbox, Input } from '../ui/field';
+import { Form } from '../ui/form';
 import { ProblemView } from '../ui/problem';
 import { Empty, Pending } from '../ui/states';
-import { report } from '../ui/toast';
 import { ComparisonTable } from './comparison-table';
 
 /** By agent, so that a comparison can still be stopped after a visit to another tab. */
@@ -41,15 +42,14 @@ export function CompareTab({ agent: { id: agentId, card } }: { agent: Agent }) {
     );
   });
 
-  function submit(event: FormEvent) {
-    event.preventDefault();
+  function submit() {
     if (!runningJob && text.trim()) void compare.run();
   }
 
   return (
     <>
-      <form className="flex shrink-0 flex-col gap-2 border-b px-4 py-3" onSubmit={submit}>
-        <div className="flex items-center gap-3">
+      <Form className="flex shrink-0 flex-col gap-2 border-b px-4 py-3" onSubmit={submit}>
+        <div className="flex max-w-5xl items-center gap-3">
           <Input
             aria-label="Text to compare"
             placeholder="One message, for every interface"
@@ -57,9 +57,7 @@ export function CompareTab({ agent: { id: agentId, card } }: { agent: Agent }) {
             onChange={(event) => setText(event.target.value)}
           />
           <Checkbox label="Stream" className="shrink-0" value={stream} onChange={setStream} />
-          {runningJob && (
-            <Button onClick={() => report(call('jobs.cancel', { jobId: runningJob }))}>Stop</Button>
-          )}
+          {runningJob && <Button onClick={() => cancelJob(runningJob)}>Stop</Button>}
           <Button type="submit" variant="primary" busy={runningJob !== undefined} disabled={!text.trim()}>
             Compare bindings
           </Button>
@@ -70,7 +68,7 @@ export function CompareTab({ agent: { id: agentId, card } }: { agent: Agent }) {
             {runningJob ? 'Calling one interface after another…' : verdictOf(comparison)}
           </p>
         )}
-      </form>
+      </Form>
       {comparison === undefined && <Pending problem={problem} />}
       {comparison === null && (
         <Empty

@@ -9,91 +9,90 @@ import { Parts } from '../chat/parts';
 import { openTurn } from '../chat/store';
 import { Outcome } from '../tasks/outcome';
 import { Badge, Badges } from '../ui/badge';
-import { Capped } from '../ui/layout';
+import { Capped } from '../ui/capped';
 
 type Row = Comparison['rows'][number];
 
 const duration = (ms: number | undefined) => (ms === undefined ? '–' : formatDuration(ms));
 
-const lines: { title: string; aspect?: Aspect; show(row: Row): ReactNode }[] = [
-  {
-    title: 'Outcome',
-    aspect: 'outcome',
-    show: ({ turn: { phase, reply, problem } }) => (
-      <>
-        <Outcome phase={phase} state={reply.state} />
-        {problem && <p className="text-sm">{problem.message}</p>}
-      </>
-    ),
-  },
-  {
-    title: 'States',
-    show: ({ turn }) => (
-      <span className="text-sm text-muted">
-        {turn.reply.timeline.map(({ state }) => state).join(' → ') || '–'}
-      </span>
-    ),
-  },
-  { title: 'First byte', show: ({ firstByteMs }) => duration(firstByteMs) },
-  { title: 'Total', show: ({ totalMs }) => duration(totalMs) },
-  {
-    title: 'Findings',
-    aspect: 'findings',
-    show: ({ turn: { findings } }) =>
-      findings.length > 0 ? (
-        <Badges names={findings.map(({ rule }) => rule)} />
-      ) : (
-        <span className="text-muted">None</span>
-      ),
-  },
-  {
-    title: 'Answer',
-    aspect: 'answer',
-    show: ({ turn: { agentId, reply } }) => (
-      <Capped items={answerOf(reply)}>
-        {({ parts }) => <Parts verbatim agentId={agentId} parts={parts} />}
-      </Capped>
-    ),
-  },
+function OutcomeCell({ turn: { phase, reply, problem } }: Row) {
+  return (
+    <>
+      <Outcome phase={phase} state={reply.state} />
+      {problem && <p className="text-sm">{problem.message}</p>}
+      <p className="text-sm text-muted empty:hidden">
+        {reply.timeline.map(({ state }) => state).join(' → ')}
+      </p>
+    </>
+  );
+}
+
+function TimeCell({ firstByteMs, totalMs }: Row) {
+  return (
+    <p className="tabular-nums">
+      {duration(totalMs)}
+      <span className="block text-sm text-muted">first byte {duration(firstByteMs)}</span>
+    </p>
+  );
+}
+
+function FindingsCell({ turn: { findings } }: Row) {
+  if (findings.length === 0) return <span className="text-muted">None</span>;
+  return <Badges names={findings.map(({ rule }) => rule)} />;
+}
+
+function AnswerCell({ turn: { agentId, reply } }: Row) {
+  return (
+    <Capped items={answerOf(reply)}>
+      {({ parts }) => <Parts verbatim agentId={agentId} parts={parts} />}
+    </Capped>
+  );
+}
+
+const columns: { title: string; width?: string; aspect?: Aspect; Cell(row: Row): ReactNode }[] = [
+  { title: 'Outcome', width: 'w-1/5', aspect: 'outcome', Cell: OutcomeCell },
+  { title: 'Time', width: 'w-28', Cell: TimeCell },
+  { title: 'Findings', width: 'w-1/6', aspect: 'findings', Cell: FindingsCell },
+  { title: 'Answer', aspect: 'answer', Cell: AnswerCell },
 ];
 
+/** A row for each interface, so that any number of them fits the width. */
 export function ComparisonTable({ rows }: { rows: Row[] }) {
   return (
     // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls.
-    <section aria-label="Comparison" tabIndex={0} className="min-h-0 flex-1 overflow-auto">
-      <table className="w-full table-fixed text-left" style={{ minWidth: `${6 + rows.length * 9.5}rem` }}>
+    <section aria-label="Comparison" tabIndex={0} className="min-h-0 flex-1 overflow-y-auto">
+      <table className="w-full max-w-7xl table-fixed text-left">
         <thead>
-          <tr className="border-b">
-            <td className="w-24" />
-            {rows.map(({ turn }) => (
-              <th key={turn.id} scope="col" className="border-l px-3 py-2 font-medium">
-                <button
-                  type="button"
-                  className="link"
-                  title={`${turn.endpoint.url}: show its traffic`}
-                  onClick={() => openTurn(turn)}
-                >
-                  {protocolLabel(turn.endpoint)}
-                </button>
+          <tr className="border-b text-sm text-muted *:py-1.5 *:font-medium">
+            <th scope="col" className="w-33 pl-4">
+              Interface
+            </th>
+            {columns.map(({ title, width }) => (
+              <th key={title} scope="col" className={clsx('px-2', width)}>
+                {title}
               </th>
             ))}
           </tr>
         </thead>
         <tbody>
-          {lines.map(({ title, aspect, show }) => (
-            <tr key={title} className="border-b align-top">
-              <th scope="row" className="py-2 pl-4 font-normal text-muted">
-                {title}
+          {rows.map((row) => (
+            <tr key={row.turn.id} className="border-b align-top">
+              <th scope="row" className="py-2 pl-4 font-medium">
+                <button
+                  type="button"
+                  className="link text-left"
+                  title={`${row.turn.endpoint.url}: show its traffic`}
+                  onClick={() => openTurn(row.turn)}
+                >
+                  {protocolLabel(row.turn.endpoint)}
+                </button>
               </th>
-              {rows.map((row) => {
+              {columns.map(({ title, aspect, Cell }) => {
                 const differs = aspect !== undefined && row.differs.includes(aspect);
                 return (
-                  <td
-                    key={row.turn.id}
-                    className={clsx('border-l px-3 py-2 wrap-anywhere', differs && 'bg-warn-soft')}
-                  >
-                    <div className="flex flex-col items-start gap-1.5 *:max-w-full">
-                      {show(row)}
+                  <td key={title} className={clsx('p-2 wrap-anywhere', differs && 'bg-warn-soft')}>
+                    <div className="flex flex-col items-start gap-1 *:max-w-full">
+                      <Cell {...row} />
                       {differs && <Badge tone="warn">differs</Badge>}
                     </div>
                   </td>

@@ -9,9 +9,11 @@ import { call } from '../api/client';
 import { impactTones } from '../card/badges';
 import { ExportMenu } from '../card/export-menu';
 import { Badge } from '../ui/badge';
+import { Capped } from '../ui/capped';
 import { CodeDiff } from '../ui/code';
 import { prettyJson } from '../ui/json-text';
-import { Capped, Split, Toolbar } from '../ui/layout';
+import { Toolbar } from '../ui/layout';
+import { Split } from '../ui/split';
 import { Empty, Pending } from '../ui/states';
 
 export interface NamedCard {

@@ -1,20 +1,16 @@
 import { Activity, X } from 'lucide-react';
-import { use, useState } from 'react';
-import { protocolLabel } from '#shared/a2a/protocol';
-import type { Attempt, Candidate } from '#shared/api/agents';
+import { use } from 'react';
+import type { Attempt } from '#shared/api/agents';
 import { formatDuration } from '#shared/format';
 import type { Problem } from '#shared/problem';
-import { sourceLabel } from '../agents/actions';
-import { useAction } from '../api/action';
 import { runCommand } from '../shell/commands';
-import { Badge, Badges, type Tone } from '../ui/badge';
+import { Badge, type Tone } from '../ui/badge';
 import { Button, IconButton, Spinner } from '../ui/button';
-import { TextField } from '../ui/field';
-import { Findings } from '../ui/findings';
 import { InspectContext } from '../ui/inspect';
-import { Facts, Page, Section } from '../ui/layout';
+import { Page, Section } from '../ui/layout';
 import { ProblemView } from '../ui/problem';
-import { add, discoverUnverified, dismiss, useDiscovery } from './store';
+import { CandidateView } from './candidate-view';
+import { discoverUnverified, dismiss, useDiscovery } from './store';
 
 const outcomeTones: Record<Attempt['outcome'], Tone> = {
   card: 'ok',
@@ -43,78 +39,6 @@ function AttemptRow({ attempt: { url, status, outcome, detail, ms, exchangeId } 
         onClick={() => exchangeId && inspect?.({ exchangeId })}
       />
     </li>
-  );
-}
-
-function CandidateView({ candidate, offered }: { candidate: Candidate; offered: boolean }) {
-  const { card, token, source, updates, findings } = candidate;
-  const [name, setName] = useState('');
-  const adding = useAction(() => add(token, name));
-  const skills = card.skills.slice(0, 20).map((skill) => skill.name);
-  return (
-    <>
-      <div className="overflow-hidden rounded-lg border">
-        <div className="flex flex-col gap-3 p-4">
-          <div className="flex items-center gap-2">
-            <h2 className="truncate text-lg font-semibold">{card.name || 'Unnamed agent'}</h2>
-            {card.version && (
-              <span className="max-w-24 shrink-0 truncate text-sm text-muted">{card.version}</span>
-            )}
-            {offered && <Badge tone="warn">another agent</Badge>}
-          </div>
-          {card.description && (
-            <p className="-mt-2 line-clamp-3 wrap-anywhere text-muted">{card.description}</p>
-          )}
-          <Facts
-            rows={[
-              ['Source', sourceLabel(source)],
-              ['Provider', card.provider?.organization],
-              [
-                'Interfaces',
-                card.interfaces.length > 0 && (
-                  <Badges key="interfaces" names={card.interfaces.map(protocolLabel)} />
-                ),
-              ],
-              ['Skills', skills.length > 0 && <Badges key="skills" names={skills} />],
-            ]}
-          />
-        </div>
-        <form
-          className="flex flex-col gap-2 border-t bg-sunken px-4 py-3"
-          onSubmit={(event) => {
-            event.preventDefault();
-            void adding.run();
-          }}
-        >
-          <div className="flex items-end gap-2">
-            <TextField
-              className="flex-1"
-              label="Name in this workspace"
-              placeholder={updates?.name ?? card.name}
-              value={name}
-              onChange={setName}
-            />
-            <Button
-              autoFocus={!offered}
-              type="submit"
-              variant={offered ? 'plain' : 'primary'}
-              busy={adding.busy}
-            >
-              {offered ? 'Add this one instead' : 'Add agent'}
-            </Button>
-          </div>
-          {updates && (
-            <p className="text-sm wrap-anywhere text-muted">
-              This updates “{updates.name}”, which is already here. Its chats stay.
-            </p>
-          )}
-          {adding.problem && <ProblemView problem={adding.problem} />}
-        </form>
-      </div>
-      <Section title="Findings" count={findings.length}>
-        <Findings findings={findings} />
-      </Section>
-    </>
   );
 }
 

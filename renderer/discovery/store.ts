@@ -4,10 +4,11 @@ import { limits } from '#shared/limits';
 import { Failure, toProblem } from '#shared/problem';
 import { parseAddress } from '#shared/url';
 import { call, newId, onEvent } from '../api/client';
-import { onWorkspaceChange, showAgent, showPage } from '../shell/navigation';
+import { cancelJob } from '../api/jobs';
+import { goToAgent, onWorkspaceChange, showPage } from '../shell/navigation';
 import { readBase64 } from '../ui/files';
 import { requestFocus } from '../ui/focus';
-import { report, toast } from '../ui/toast';
+import { toast } from '../ui/toast';
 import { blankHeaders, type HeadersForm, isBlank, readHeaders } from './headers';
 
 interface Discovery {
@@ -47,7 +48,7 @@ onEvent('attempt', ({ jobId, attempt }) => {
 
 function showPreview(subject: string, preview: Preview, jobId?: string) {
   const running = useDiscovery.getState().jobId;
-  if (running) report(call('jobs.cancel', { jobId: running }));
+  if (running) cancelJob(running);
   useDiscovery.setState({ subject, preview, jobId, fromUrl: jobId !== undefined, headersOpen: false });
   showPage('discovery');
 }
@@ -111,7 +112,7 @@ export function previewTyped(subject: string, preview: Preview) {
 
 export async function add(token: string, name: string) {
   const agent = await call('agents.add', { token, name: name.trim() || undefined });
-  showAgent(agent.id, 'card');
+  goToAgent(agent.id, 'card');
   const { url, subject } = useDiscovery.getState();
   if (url.trim() === subject) useDiscovery.setState(start, true);
 }

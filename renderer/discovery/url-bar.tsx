@@ -1,27 +1,21 @@
 import { Globe, KeyRound } from 'lucide-react';
-import type { SyntheticEvent } from 'react';
 import { parseAddress } from '#shared/url';
 import { ClearTextWarning } from '../auth/notices';
 import { Button } from '../ui/button';
 import { Input } from '../ui/field';
 import { useFocusTarget } from '../ui/focus';
+import { Form } from '../ui/form';
 import { Section } from '../ui/layout';
 import { Popover } from '../ui/menu';
 import { isBlank } from './headers';
 import { HeadersEditor } from './headers-editor';
 import { discover, useDiscovery } from './store';
 
-function submit(event: SyntheticEvent) {
-  event.preventDefault();
-  event.stopPropagation();
-  void discover();
-}
-
 export function UrlBar() {
   const { url, headers, headersOpen } = useDiscovery();
   const field = useFocusTarget<HTMLInputElement>('url');
   return (
-    <form className="flex gap-1.5" onSubmit={submit}>
+    <Form className="flex gap-1.5" onSubmit={discover}>
       <div className="relative flex flex-1 items-center">
         <Globe className="pointer-events-none absolute left-2.5 text-muted" />
         <Input
@@ -51,7 +45,7 @@ export function UrlBar() {
             </Button>
           }
         >
-          <form onSubmit={submit}>
+          <Form onSubmit={discover}>
             <Section
               title="Card headers"
               text="They go only with fetching the card, never with calls. Their values are kept in the keychain."
@@ -66,12 +60,12 @@ export function UrlBar() {
                 <Button type="submit">Fetch the card</Button>
               </div>
             </Section>
-          </form>
+          </Form>
         </Popover>
       </div>
       <Button type="submit" variant={url ? 'primary' : 'plain'} className="w-20">
         Discover
       </Button>
-    </form>
+    </Form>
   );
 }

@@ -3,12 +3,13 @@ import { CircleCheck, CircleDashed, CircleX, RefreshCw } from 'lucide-react';
 import { useEffect, useState } from 'react';
 import { type Step, stepTitles } from '#shared/diagnosis';
 import { type Problem, type Remedy, toProblem } from '#shared/problem';
-import { call, newId } from '../api/client';
+import { newId } from '../api/client';
+import { cancelJob } from '../api/jobs';
 import { CredentialsButton } from '../auth/credentials-button';
 import { TrustAuthorityButton } from '../auth/trust-authority';
 import { Button, Spinner } from '../ui/button';
 import { closeDialog, Dialog, openDialog } from '../ui/dialog';
-import { NextStepsContext, RemedyContext } from '../ui/inspect';
+import { NextStepsContext, RemedyContext } from '../ui/next-steps';
 import { ProblemView } from '../ui/problem';
 import { report } from '../ui/toast';
 import { discoverAt, type Subject } from './subject';
@@ -75,7 +76,7 @@ function DoctorDialog({ subject }: { subject: Subject }) {
     );
     return () => {
       active = false;
-      report(call('jobs.cancel', { jobId }));
+      cancelJob(jobId);
     };
   }, [subject, jobId]);
 
@@ -90,7 +91,7 @@ function DoctorDialog({ subject }: { subject: Subject }) {
       </p>
       <div inert={running} className={clsx('overflow-y-auto px-4 py-2', running && 'opacity-45')}>
         <NextStepsContext value={undefined}>
-          <RemedyContext value={apply}>
+          <RemedyContext value={{ apply }}>
             {problem && <ProblemView problem={problem} />}
             <ol aria-label="Steps">
               {steps?.map((step) => (
@@ -105,7 +106,7 @@ function DoctorDialog({ subject }: { subject: Subject }) {
           {running ? 'Cancel' : 'Check again'}
         </Button>
         {isWell && (
-          <Button variant="primary" onClick={() => report((subject.retry ?? closeDialog)())}>
+          <Button autoFocus variant="primary" onClick={() => report((subject.retry ?? closeDialog)())}>
             {subject.retry ? 'Continue' : 'Done'}
           </Button>
         )}

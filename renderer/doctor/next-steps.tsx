@@ -6,7 +6,7 @@ import { TrustAuthorityButton } from '../auth/trust-authority';
 import { useDiscovery } from '../discovery/store';
 import { agentInView, useNavigation } from '../shell/navigation';
 import { Button } from '../ui/button';
-import { RemedyContext } from '../ui/inspect';
+import { RemedyContext } from '../ui/next-steps';
 import { report } from '../ui/toast';
 import { diagnose } from './doctor-dialog';
 import { addressSubject, agentSubject } from './subject';

@@ -1,6 +1,7 @@
 import type { AgentSettings } from '#shared/api/agents';
 import type { Diagnosis } from '#shared/diagnosis';
 import type { Remedy } from '#shared/problem';
+import { configure } from '../agents/actions';
 import { call } from '../api/client';
 import { discoverWith, previewTyped, typedAddress, useDiscovery } from '../discovery/store';
 import { closeDialog } from '../ui/dialog';
@@ -19,13 +20,7 @@ export function agentSubject(agentId: string, afterCall: boolean): Subject {
   return {
     agentId,
     examine: (jobId) => call('doctor.ofAgent', { agentId, afterCall, jobId }),
-    async apply({ endpoint }) {
-      const { settings } = await call('agents.get', { agentId });
-      await call('agents.configure', {
-        agentId,
-        settings: { ...settings, choice: { endpoint, manual: true } },
-      });
-    },
+    apply: ({ endpoint }) => configure({ id: agentId }, { choice: { endpoint, manual: true } }),
   };
 }
 

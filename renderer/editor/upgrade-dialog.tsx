@@ -3,8 +3,9 @@ import { upgradeCard } from '#shared/card/upgrade';
 import type { JsonObject } from '#shared/json';
 import { SideBySide } from '../diff/card-diff';
 import { Button } from '../ui/button';
+import { Capped } from '../ui/capped';
 import { closeDialog, Dialog } from '../ui/dialog';
-import { Capped, Split } from '../ui/layout';
+import { Split } from '../ui/split';
 import { setText } from './store';
 
 /** Shows what an upgrade would move, before it changes the text. */

@@ -4,8 +4,8 @@ import { type ReactNode, useState } from 'react';
 import type { FleetRow } from '#shared/api/qa';
 import { plural } from '#shared/format';
 import type { FleetSort } from '#shared/review';
-import { sourceLabel } from '../agents/actions';
 import { ReachabilityMark } from '../agents/reachability';
+import { shortSource, sourceLabel } from '../agents/source';
 import { useQuery } from '../api/query';
 import { DriftBadge, StaleBadge } from '../card/badges';
 import { showAgent } from '../shell/navigation';
@@ -16,12 +16,11 @@ import { formatTime } from '../ui/time';
 import { useFleetView } from './store';
 
 function NameCell({ name, source, refreshFailure }: FleetRow) {
-  const detail = refreshFailure ?? sourceLabel(source);
   return (
-    <span className="min-w-0" title={detail}>
+    <span className="min-w-0" title={refreshFailure ?? sourceLabel(source)}>
       <span className="block truncate text-base font-medium">{name}</span>
       <span className={clsx('block truncate text-xs', refreshFailure ? 'text-bad' : 'text-muted')}>
-        {detail}
+        {refreshFailure ?? shortSource(source)}
       </span>
     </span>
   );
@@ -52,22 +51,22 @@ function RefreshedCell(row: FleetRow) {
 }
 
 const columns: { sort: FleetSort; title: string; width: string; Cell(row: FleetRow): ReactNode }[] = [
-  { sort: 'name', title: 'Agent', width: 'flex-1', Cell: NameCell },
+  { sort: 'name', title: 'Agent', width: 'max-w-2xl flex-1', Cell: NameCell },
   {
     sort: 'reachability',
-    title: 'Reachability',
-    width: 'w-26',
-    Cell: ({ reachability }) => <ReachabilityMark labelled reachability={reachability} />,
+    title: 'Last contact',
+    width: 'w-35',
+    Cell: (row) => <ReachabilityMark labelled agent={row} />,
   },
   {
     sort: 'protocol',
     title: 'Protocol',
-    width: 'w-17 @max-2xl:hidden',
+    width: 'w-17 @max-3xl:hidden',
     Cell: ({ protocol }) => protocol ?? 'No card',
   },
   { sort: 'findings', title: 'Findings', width: 'w-38', Cell: FindingsCell },
   { sort: 'drift', title: 'Drift', width: 'w-27', Cell: DriftCell },
-  { sort: 'refreshed', title: 'Last refresh', width: 'w-42 @max-3xl:hidden', Cell: RefreshedCell },
+  { sort: 'refreshed', title: 'Last refresh', width: 'w-42 @max-4xl:hidden', Cell: RefreshedCell },
 ];
 
 const cell = 'flex min-w-0 items-center gap-1';

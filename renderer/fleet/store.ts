@@ -20,6 +20,8 @@ export const useFleetView = create<{
   descending: false,
 }));
 
+onWorkspaceChange(() => useFleetView.setState(useFleetView.getInitialState()));
+
 export interface Work {
   jobId: string;
   kind: 'import' | 'refresh' | 'validate';

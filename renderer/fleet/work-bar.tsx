@@ -2,8 +2,8 @@ import { X } from 'lucide-react';
 import type { Batch } from '#shared/api/qa';
 import { formatCount, plural } from '#shared/format';
 import { Button, IconButton } from '../ui/button';
+import { Capped } from '../ui/capped';
 import { Disclosure } from '../ui/disclosure';
-import { Capped } from '../ui/layout';
 import { report } from '../ui/toast';
 import { cancelWork, dismissWork, useWork, type Work } from './store';
 

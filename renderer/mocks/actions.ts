@@ -2,7 +2,7 @@ import { create } from 'zustand';
 import type { CallInput } from '#shared/api/index';
 import type { Mock, MockSettings } from '#shared/api/mocks';
 import { call } from '../api/client';
-import { onWorkspaceChange, showAgent, showPage } from '../shell/navigation';
+import { goToAgent, onWorkspaceChange, showPage } from '../shell/navigation';
 import { confirm, prompt } from '../ui/dialog';
 
 export type MockTab = 'requests' | 'replies' | 'faults' | 'card' | 'settings';
@@ -36,7 +36,7 @@ export async function createAndStart(source: CallInput<'mocks.create'>) {
 
 export async function chatWith(mockId: string) {
   const { agentId } = await call('mocks.addAgent', { mockId });
-  showAgent(agentId, 'chat');
+  goToAgent(agentId, 'chat');
 }
 
 export function askToRename({ id, settings }: Mock) {

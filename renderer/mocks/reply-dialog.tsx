@@ -1,13 +1,14 @@
 import { Paperclip, X } from 'lucide-react';
-import { useId, useState } from 'react';
+import { useState } from 'react';
 import type { FixedReply } from '#shared/api/mocks';
 import { limits } from '#shared/limits';
 import { Button, IconButton } from '../ui/button';
 import { JsonEditor } from '../ui/code';
 import { FormDialog } from '../ui/dialog';
 import { Checkbox, Field, Select, TextField } from '../ui/field';
-import { pickFiles, readBase64 } from '../ui/files';
+import { pickAttachments } from '../ui/files';
 import { readJson } from '../ui/json-text';
+import { TextArea } from '../ui/text-area';
 import { report } from '../ui/toast';
 import { readWhole } from './numbers';
 
@@ -28,17 +29,12 @@ export function ReplyDialog({
   const [reply, setReply] = useState(initial);
   const [dataText, setDataText] = useState(JSON.stringify(initial.data, null, 2) ?? '');
   const [workText, setWorkText] = useState(String(initial.workMs ?? ''));
-  const textId = useId();
+
   const change = (changes: FixedReply) => setReply((last) => ({ ...last, ...changes }));
   const { files = [] } = reply;
 
   async function attach() {
-    const picked = (await pickFiles({ multiple: true })).map(async (file) => ({
-      name: file.name,
-      mediaType: file.type || 'application/octet-stream',
-      base64: await readBase64(file, limits.cardBytes),
-    }));
-    change({ files: [...files, ...(await Promise.all(picked))] });
+    change({ files: [...files, ...(await pickAttachments(limits.cardBytes))] });
   }
 
   function save() {
@@ -54,19 +50,13 @@ export function ReplyDialog({
         value={reply.when ?? ''}
         onChange={(when) => change({ when })}
       />
-      <Field
-        id={textId}
+      <TextArea
+        prose
         label="Text"
         hint="Here and in the data: {{input}}, {{data}}, {{data.some.field}}, {{files}}, {{port}}."
-      >
-        <textarea
-          id={textId}
-          rows={3}
-          className="rounded-md border border-edge bg-surface px-2 py-1"
-          value={reply.text ?? ''}
-          onChange={(event) => change({ text: event.target.value })}
-        />
-      </Field>
+        value={reply.text ?? ''}
+        onChange={(text) => change({ text })}
+      />
       <Field label="Data">
         <JsonEditor label="Data" placeholder="None" text={dataText} onChange={setDataText} />
       </Field>

@@ -7,6 +7,7 @@ import { useAction } from '../api/action';
 import { useQuery } from '../api/query';
 import { Button } from '../ui/button';
 import { Checkbox, Select, TextField } from '../ui/field';
+import { Form } from '../ui/form';
 import { Facts, Page, Section } from '../ui/layout';
 import { ProblemView } from '../ui/problem';
 import { toast } from '../ui/toast';
@@ -97,13 +98,7 @@ export function SettingsTab({ mock: { id, settings, status } }: { mock: Mock }) 
           />
         </Section>
       )}
-      <form
-        className="flex flex-col gap-6"
-        onSubmit={(event) => {
-          event.preventDefault();
-          void save.run();
-        }}
-      >
+      <Form className="flex flex-col gap-6" onSubmit={save.run}>
         <Section title="Access">
           <div className="grid grid-cols-2 gap-3">
             <TextField
@@ -141,7 +136,7 @@ export function SettingsTab({ mock: { id, settings, status } }: { mock: Mock }) 
         <Button type="submit" variant="primary" className="self-start" busy={save.busy}>
           Save the settings
         </Button>
-      </form>
+      </Form>
     </Page>
   );
 }

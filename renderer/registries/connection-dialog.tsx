@@ -3,14 +3,15 @@ import { useEffect, useState } from 'react';
 import type { Connection, ConnectionDraft, ConnectionTest, Namespace } from '#shared/api/registries';
 import { useAction } from '../api/action';
 import { call, newId } from '../api/client';
+import { cancelJob } from '../api/jobs';
 import { useQuery } from '../api/query';
 import { Button } from '../ui/button';
 import { FormDialog } from '../ui/dialog';
 import { Disclosure } from '../ui/disclosure';
 import { Checkbox, Select, TextField } from '../ui/field';
+import { requestFocus } from '../ui/focus';
 import { InspectContext } from '../ui/inspect';
 import { ProblemView } from '../ui/problem';
-import { report } from '../ui/toast';
 import { scan, showConnection } from './store';
 
 type TextKey = Exclude<keyof ConnectionDraft, 'id' | 'skipTlsVerification'>;
@@ -56,7 +57,7 @@ export function ConnectionDialog({ connection }: { connection?: Connection }) {
   const [tested, setTested] = useState<{ draft: ConnectionDraft; result: ConnectionTest }>();
   const [jobId] = useState(newId);
   const keychain = useQuery('app.keychain', draft.username ? {} : undefined).data;
-  useEffect(() => () => report(call('jobs.cancel', { jobId })), [jobId]);
+  useEffect(() => () => cancelJob(jobId), [jobId]);
 
   const test = useAction(async () => {
     setTested(undefined);
@@ -72,7 +73,9 @@ export function ConnectionDialog({ connection }: { connection?: Connection }) {
   async function save() {
     const { id } = await call('registries.save', { draft });
     showConnection(id);
-    if (!connection) void scan({ registryId: id });
+    if (connection) return;
+    void scan({ registryId: id });
+    requestFocus('scan-results');
   }
 
   return (

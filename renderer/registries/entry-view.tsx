@@ -1,11 +1,12 @@
 import { protocolLabel } from '#shared/a2a/protocol';
 import type { Entry } from '#shared/api/registries';
 import { useQuery } from '../api/query';
-import { showAgent } from '../shell/navigation';
+import { goToAgent } from '../shell/navigation';
 import { Badge, Badges } from '../ui/badge';
 import { Button } from '../ui/button';
+import { Capped } from '../ui/capped';
 import { Findings } from '../ui/findings';
-import { Capped, Facts, Page, Section } from '../ui/layout';
+import { Facts, Page, Section } from '../ui/layout';
 import { ProblemView } from '../ui/problem';
 import { Pending } from '../ui/states';
 import { report } from '../ui/toast';
@@ -61,7 +62,7 @@ export function EntryView({ entryKey }: { entryKey: string }) {
           <p className="text-muted">{description}</p>
         </div>
         {agentId ? (
-          <Button onClick={() => showAgent(agentId, 'chat')}>Open chat</Button>
+          <Button onClick={() => goToAgent(agentId, 'chat')}>Open chat</Button>
         ) : (
           <Button
             disabled={!endpoint && cardFrom === 'metadata'}

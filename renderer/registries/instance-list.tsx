@@ -1,8 +1,9 @@
 import type { ReactNode } from 'react';
 import type { Entry, Instance } from '#shared/api/registries';
 import { Badge } from '../ui/badge';
+import { Capped } from '../ui/capped';
 import { Disclosure } from '../ui/disclosure';
-import { Capped, Facts } from '../ui/layout';
+import { Facts } from '../ui/layout';
 
 function State({ instance: { enabled, healthy, weight, seen } }: { instance: Instance }) {
   if (!enabled) return <Badge>Disabled</Badge>;

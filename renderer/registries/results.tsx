@@ -10,11 +10,14 @@ import { useQuery } from '../api/query';
 import { askToCheck } from '../checks/fleet-dialog';
 import { Badge } from '../ui/badge';
 import { Button } from '../ui/button';
+import { openDialog } from '../ui/dialog';
 import { Checkbox, Select, TextField } from '../ui/field';
-import { Split, Toolbar } from '../ui/layout';
+import { Toolbar } from '../ui/layout';
 import { PagedList, usePaging } from '../ui/paged-list';
+import { Split } from '../ui/split';
 import { Empty } from '../ui/states';
 import { report } from '../ui/toast';
+import { ConnectionDialog } from './connection-dialog';
 import { EntryView } from './entry-view';
 import { cardLabels, HealthBadge, healthLooks, listingLabels } from './labels';
 import { addEntries, useActivity } from './store';
@@ -26,7 +29,7 @@ const any = { value: '', label: 'Any' } as const;
 
 function Filters({ filter, onChange }: { filter: Filter; onChange(filter: Filter): void }) {
   return (
-    <div className="grid shrink-0 grid-cols-[3fr_3fr_2fr_2fr] gap-2 border-b px-4 pt-2 pb-3">
+    <div className="grid shrink-0 grid-cols-[repeat(2,minmax(0,20rem))_repeat(2,minmax(7rem,10rem))] gap-2 border-b px-4 pt-2 pb-3">
       <TextField
         label="Name"
         value={filter.query ?? ''}
@@ -106,8 +109,12 @@ function NothingYet({ connection }: { connection: Connection }) {
     <Empty
       icon={SearchX}
       title="No agents were found"
-      text="Under Scope, try another namespace, the group *, or probing services with no A2A metadata."
-    />
+      text="They may be in another namespace or group. Scope can also ask services that are not marked as agents for a card."
+    >
+      <Button onClick={() => openDialog(<ConnectionDialog connection={connection} />)}>
+        Change the namespace or group…
+      </Button>
+    </Empty>
   );
 }
 
@@ -126,10 +133,15 @@ export function Results({ connection }: { connection: Connection }) {
 
   const tick = (key: string) =>
     setTicked(new Set(ticked.has(key) ? [...ticked].filter((each) => each !== key) : [...ticked, key]));
-  const tickAll = async (all: boolean) =>
-    setTicked(new Set(all ? await call('registries.keys', { registryId, ...filter }) : []));
+  const allKeys = () => call('registries.keys', { registryId, ...filter });
+  const tickAll = async (all: boolean) => setTicked(new Set(all ? await allKeys() : []));
+  /** With nothing ticked, the buttons are for all that the filter shows. */
+  const addChosen = async () => addEntries(ticked.size > 0 ? [...ticked] : await allKeys());
+  const isScanning = useActivity(registryId).scan !== undefined;
+  const addAllLabel = total === 1 ? 'Add it' : `Add all ${total}`;
+  const isUnready = ticked.size === 0 && (total === 0 || isScanning);
   const adding = useAction(async () => {
-    const work = addEntries([...ticked]);
+    const work = addChosen();
     report(work);
     await work;
     setTicked(new Set());
@@ -158,21 +170,18 @@ export function Results({ connection }: { connection: Connection }) {
           value={total > 0 && ticked.size >= total}
           onChange={(all) => report(tickAll(all))}
         />
-        <Button
-          small
-          disabled={ticked.size === 0}
-          onClick={() => askToCheck(ticked.size, () => addEntries([...ticked]))}
-        >
+        <Button small disabled={isUnready} onClick={() => askToCheck(ticked.size || total, addChosen)}>
           Check…
         </Button>
-        <Button small variant="primary" disabled={ticked.size === 0} busy={adding.busy} onClick={adding.run}>
-          {ticked.size > 0 ? `Add ${ticked.size} ticked` : 'Add ticked'}
+        <Button small variant="primary" disabled={isUnready} busy={adding.busy} onClick={adding.run}>
+          {ticked.size > 0 ? `Add ${ticked.size} ticked` : addAllLabel}
         </Button>
       </Toolbar>
       {/* biome-ignore lint/a11y/noStaticElementInteractions: the key comes from the list box inside. */}
       <div className="flex min-h-0 flex-1 flex-col" onKeyDown={tickBySpace}>
         <PagedList
           label="Scan results"
+          focusTarget="scan-results"
           {...{ paging, query }}
           rowHeight={48}
           isSelected={({ key }) => key === shownKey}

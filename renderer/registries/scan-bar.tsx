@@ -1,12 +1,12 @@
 import { Radar, SlidersHorizontal } from 'lucide-react';
 import { useState } from 'react';
 import type { Connection } from '#shared/api/registries';
-import { call } from '../api/client';
+import { cancelJob } from '../api/jobs';
 import { Button } from '../ui/button';
 import { Checkbox, TextField } from '../ui/field';
+import { fieldsOf } from '../ui/form';
 import { Popover } from '../ui/menu';
 import { formatTime } from '../ui/time';
-import { report } from '../ui/toast';
 import { scan, useActivity } from './store';
 import { WatchButton } from './watch';
 
@@ -16,10 +16,7 @@ export function ScanBar({ connection }: { connection: Connection }) {
   const { id, addresses, namespace, group, enabled, lastScanAt } = connection;
   const running = useActivity(id).scan;
   const [form, setForm] = useState(everything);
-  const bind = <Key extends keyof typeof form>(key: Key) => ({
-    value: form[key],
-    onChange: (value: (typeof form)[Key]) => setForm({ ...form, [key]: value }),
-  });
+  const bind = fieldsOf(form, setForm);
   const changed = Object.values(form).filter(Boolean).length;
   const start = () =>
     scan({ ...form, registryId: id, names: form.names.split(/[,，]/), configs: form.configs.split(/[,，]/) });
@@ -77,7 +74,7 @@ export function ScanBar({ connection }: { connection: Connection }) {
         />
       </Popover>
       {running ? (
-        <Button onClick={() => report(call('jobs.cancel', { jobId: running.jobId }))}>Cancel</Button>
+        <Button onClick={() => cancelJob(running.jobId)}>Cancel</Button>
       ) : (
         <Button variant="primary" icon={Radar} disabled={!enabled} onClick={start}>
           Scan

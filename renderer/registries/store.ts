@@ -3,7 +3,7 @@ import type { ScanRequest } from '#shared/api/registries';
 import { plural } from '#shared/format';
 import { type Problem, toProblem } from '#shared/problem';
 import { call, newId, onEvent } from '../api/client';
-import { onWorkspaceChange, showPage } from '../shell/navigation';
+import { goToPage, onWorkspaceChange } from '../shell/navigation';
 import { toast } from '../ui/toast';
 
 interface Activity {
@@ -52,7 +52,7 @@ export async function scan(request: ScanRequest) {
   }
 }
 
-const showFleet = { label: 'Review them in one table', run: () => showPage('fleet') };
+const showFleet = { label: 'Review them in one table', run: () => goToPage('fleet') };
 
 export async function addEntries(keys: string[]): Promise<string[]> {
   const { agentIds, problems } = await call('registries.add', { keys });

@@ -3,8 +3,8 @@ import { useEffect, useState } from 'react';
 import type { Connection } from '#shared/api/registries';
 import { type Problem, toProblem } from '#shared/problem';
 import { call, newId } from '../api/client';
+import { cancelJob } from '../api/jobs';
 import { Button } from '../ui/button';
-import { report } from '../ui/toast';
 import { update, useActivity } from './store';
 
 const restMs = 3000;
@@ -32,7 +32,7 @@ export function useWatch(connection: Connection | undefined): Problem | undefine
       active = false;
       clearTimeout(timer);
       setProblem(undefined);
-      report(call('jobs.cancel', { jobId }));
+      cancelJob(jobId);
     };
   }, [registryId, isOn]);
 

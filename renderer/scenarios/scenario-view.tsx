@@ -4,6 +4,7 @@ import { fail } from '#shared/problem';
 import { mostRepeats } from '#shared/scenario';
 import { useAction } from '../api/action';
 import { call } from '../api/client';
+import { cancelJob } from '../api/jobs';
 import { useQuery } from '../api/query';
 import { Button, IconButton } from '../ui/button';
 import { confirm } from '../ui/dialog';
@@ -12,7 +13,6 @@ import { Page, Section } from '../ui/layout';
 import { Menu, MenuItem } from '../ui/menu';
 import { ProblemView } from '../ui/problem';
 import { Pending } from '../ui/states';
-import { report } from '../ui/toast';
 import { blankTurn, type Draft, toDraft } from './draft';
 import { RunOptions } from './run-options';
 import { RunResults } from './run-results';
@@ -114,7 +114,7 @@ export function ScenarioView({ agentId, scenarioId }: { agentId: string; scenari
                 <span role="status" className="text-sm text-muted tabular-nums">
                   {job.total > 0 && `${job.done} of ${job.total}`}
                 </span>
-                <Button onClick={() => report(call('jobs.cancel', { jobId: job.jobId }))}>Stop</Button>
+                <Button onClick={() => cancelJob(job.jobId)}>Stop</Button>
               </>
             )}
             {(edited || !scenarioId) && !job && (

@@ -1,8 +1,7 @@
 import { openDialog } from '../ui/dialog';
-import { requestFocus } from '../ui/focus';
 import { always, type Handlers, withAgent } from './commands';
 import type { Feature } from './feature';
-import { showAgent, showPage, useShownTabs } from './navigation';
+import { goToAgent, goToPage, useShownTabs } from './navigation';
 import { Palette } from './palette';
 
 const features = Object.values(
@@ -19,25 +18,14 @@ export const pages = features
 
 export const banners = features.flatMap((feature) => feature.Banner ?? []);
 
-/** The focus goes along, so that the keyboard need not cross the sidebar. */
-function goToTab(id: string) {
-  const go = withAgent((agentId) => {
-    showAgent(agentId, id);
-    requestFocus(id === 'chat' ? 'message' : 'content');
-  });
+function tabHandler(id: string) {
+  const go = withAgent((agentId) => goToAgent(agentId, id));
   return () => (useShownTabs.getState().ids.includes(id) ? go() : undefined);
-}
-
-function goToPage(id: string) {
-  return always(() => {
-    showPage(id);
-    requestFocus('content');
-  });
 }
 
 export const commandHandlers: Partial<Handlers> = Object.assign(
   { 'view.palette': always(() => openDialog(<Palette />)) },
-  ...agentTabs.map(({ id }) => ({ [`tab.${id}`]: goToTab(id) })),
-  ...pages.map(({ id }) => ({ [`page.${id}`]: goToPage(id) })),
+  ...agentTabs.map(({ id }) => ({ [`tab.${id}`]: tabHandler(id) })),
+  ...pages.map(({ id }) => ({ [`page.${id}`]: always(() => goToPage(id)) })),
   ...features.map((feature) => feature.commands),
 );

@@ -1,4 +1,5 @@
 import { create } from 'zustand';
+import { requestFocus } from '../ui/focus';
 
 interface Place {
   /** A page from `pages`. With none, the selected agent shows. */
@@ -42,6 +43,17 @@ export function showAgent(agentId: string | undefined, tab = useNavigation.getSt
 
 export function showPage(page: string | undefined) {
   useNavigation.setState({ page });
+}
+
+/** Takes the focus along, so that the keyboard need not cross the sidebar. */
+export function goToAgent(agentId: string | undefined, tab = useNavigation.getState().tab) {
+  showAgent(agentId, tab);
+  requestFocus(tab === 'chat' ? 'message' : 'content');
+}
+
+export function goToPage(page: string) {
+  showPage(page);
+  requestFocus('content');
 }
 
 export function showConversation(agentId: string, conversation: Place['conversations'][string]) {

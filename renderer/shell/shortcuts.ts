@@ -1,7 +1,7 @@
 import { commands } from '#shared/commands';
 import { onEvent } from '../api/client';
-import { isMac } from '../ui/badge';
 import { isDialogOpen } from '../ui/dialog';
+import { isMac } from '../ui/shortcut';
 import { runCommand } from './commands';
 
 function onKeyDown(event: KeyboardEvent) {

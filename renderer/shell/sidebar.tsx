@@ -3,7 +3,7 @@ import { AgentList } from '../agents/agent-list';
 import { Button } from '../ui/button';
 import type { Page } from './feature';
 import { pages } from './features';
-import { showPage, useNavigation } from './navigation';
+import { goToPage, useNavigation } from './navigation';
 
 function PageButton({ page: { id, section } }: { page: Page }) {
   const shown = useNavigation((state) => state.page === id);
@@ -15,7 +15,7 @@ function PageButton({ page: { id, section } }: { page: Page }) {
       icon={icon}
       title={tool ? title : undefined}
       aria-pressed={shown}
-      onClick={() => showPage(id)}
+      onClick={() => goToPage(id)}
     >
       <span className={clsx('flex-1 pl-0.5 text-left', tool && 'low:sr-only')}>{title}</span>
     </Button>

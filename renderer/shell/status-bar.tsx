@@ -4,7 +4,7 @@ import { useQuery } from '../api/query';
 import { NeededCredentials } from '../auth/needed';
 import { Button, Spinner } from '../ui/button';
 import { Popover } from '../ui/menu';
-import { showPage } from './navigation';
+import { goToPage } from './navigation';
 
 function Keychain() {
   const { data: keychain } = useQuery('app.keychain', {});
@@ -38,7 +38,7 @@ export function StatusBar({ version, dropping }: { version: string; dropping: bo
   return (
     <footer className="flex h-7 shrink-0 items-center gap-3 pr-3 pl-2.5 text-sm text-muted">
       <Keychain />
-      <Button small variant="ghost" className="-ml-3 font-normal" onClick={() => showPage('network')}>
+      <Button small variant="ghost" className="-ml-3 font-normal" onClick={() => goToPage('network')}>
         <Network className="size-3" /> Network
       </Button>
       <NeededCredentials />
@@ -47,7 +47,7 @@ export function StatusBar({ version, dropping }: { version: string; dropping: bo
           <Spinner /> {plural(running, 'task')} running
         </span>
       )}
-      {dropping && <span className="text-accent">Drop an Agent Card to preview it</span>}
+      {dropping && <span className="text-accent">Drop an Agent Card or a workspace to open it</span>}
       <span className="ml-auto">A2A Loupe {version}</span>
     </footer>
   );

@@ -8,12 +8,14 @@ import {
   Play,
   Plug,
 } from 'lucide-react';
+import { useEffect } from 'react';
 import type { CommandId } from '#shared/commands';
 import { addDemo } from '../agents/actions';
 import { useAction } from '../api/action';
 import icon from '../icon.svg?inline';
 import { ExampleButtons } from '../teams/examples';
 import { Button } from '../ui/button';
+import { requestFocus } from '../ui/focus';
 import { ProblemView } from '../ui/problem';
 import { Tile } from '../ui/tile';
 import { runCommand } from './commands';
@@ -34,6 +36,9 @@ const ways: { id: CommandId; Icon: LucideIcon; title: string; text: string }[] =
 
 export function Welcome() {
   const demo = useAction(addDemo);
+  useEffect(() => {
+    if (document.activeElement?.matches('body, main')) requestFocus('url');
+  }, []);
   return (
     <div className="flex flex-1 overflow-y-auto">
       <div className="m-auto flex w-full max-w-xl flex-col items-center p-6 low:py-3">

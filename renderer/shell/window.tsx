@@ -6,14 +6,16 @@ import { useQuery } from '../api/query';
 import { useConnection } from '../api/socket';
 import { previewFile } from '../discovery/store';
 import { UrlBar } from '../discovery/url-bar';
-import { Shortcut } from '../ui/badge';
+import { Boundary } from '../ui/boundary';
 import { Button } from '../ui/button';
-import { useFileDrop } from '../ui/files';
+import { useFileDrop } from '../ui/file-drop';
 import { useFocusTarget } from '../ui/focus';
-import { Split } from '../ui/layout';
 import { ProblemView } from '../ui/problem';
-import { Boundary, Pending } from '../ui/states';
-import { report, toast } from '../ui/toast';
+import { Shortcut } from '../ui/shortcut';
+import { Split } from '../ui/split';
+import { Pending } from '../ui/states';
+import { report } from '../ui/toast';
+import { isWorkspaceFile, openDroppedWorkspace } from '../workspace/dropped';
 import { WorkspaceMenu } from '../workspace/workspace-menu';
 import { runCommand } from './commands';
 import { agentTabs, banners, pages } from './features';
@@ -54,18 +56,12 @@ function Content() {
 }
 
 function openDropped(file: File) {
-  if (!/\.loupe$/i.test(file.name)) return report(previewFile(file));
-  // A page is given the content of a dropped file, but not its path.
-  toast({
-    failed: true,
-    message: `${file.name} is a workspace, which cannot be opened by dropping it.`,
-    action: { label: 'Open workspace…', run: () => runCommand('workspace.open') },
-  });
+  report(isWorkspaceFile(file) ? openDroppedWorkspace(file) : previewFile(file));
 }
 
 export function Window({ info }: { info: AppInfo }) {
   const lost = useConnection() === 'lost';
-  const [noticeRead, setNoticeRead] = useState(false);
+  const [noticeRead, setNoticeRead] = useState<string>();
   const drop = useFileDrop(([file]) => file && openDropped(file));
   return (
     <div className="flex min-h-0 flex-1 flex-col" {...drop.handlers}>
@@ -86,9 +82,9 @@ export function Window({ info }: { info: AppInfo }) {
         {banners.map((Banner, index) => (
           <Banner key={index} />
         ))}
-        {info.notice && !noticeRead && (
+        {info.notice && info.notice !== noticeRead && (
           <ProblemView warning problem={{ message: info.notice }}>
-            <Button small onClick={() => setNoticeRead(true)}>
+            <Button small onClick={() => setNoticeRead(info.notice)}>
               Dismiss
             </Button>
           </ProblemView>

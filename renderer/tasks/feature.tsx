@@ -1,7 +1,8 @@
 import { ListChecks } from 'lucide-react';
 import type { Feature } from '../shell/feature';
 import { RecoveryBanner } from './recovery';
-import { TasksPage, TasksTab } from './views';
+import { TasksPage } from './tasks-page';
+import { TasksTab } from './tasks-tab';
 
 export const feature: Feature = {
   agentTabs: [{ id: 'tasks', title: 'Tasks', order: 30, View: TasksTab }],

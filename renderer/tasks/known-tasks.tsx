@@ -3,23 +3,21 @@ import { type ReactNode, useState } from 'react';
 import { protocolLabel } from '#shared/a2a/protocol';
 import { answerText } from '#shared/a2a/reply';
 import { excerpt } from '#shared/format';
+import { AgentName } from '../agents/agent-name';
 import { useQuery } from '../api/query';
 import { openTurn } from '../chat/store';
 import { Button, Spinner } from '../ui/button';
 import { Findings } from '../ui/findings';
-import { Facts, Page, Section, Split } from '../ui/layout';
+import { Facts, Page, Section } from '../ui/layout';
 import { PagedList, usePaging } from '../ui/paged-list';
 import { ProblemView } from '../ui/problem';
+import { Split } from '../ui/split';
 import { Pending } from '../ui/states';
 import { formatTime } from '../ui/time';
 import { followLabels, TaskActions } from './actions';
 import { Outcome } from './outcome';
 import { PushConfigs } from './push-configs';
 import { Timeline } from './timeline';
-
-function AgentName({ agentId }: { agentId: string }) {
-  return useQuery('agents.get', { agentId }, ['agents']).data?.name;
-}
 
 function TaskDetail({ turnId }: { turnId: number }) {
   const { data: turn, problem } = useQuery('chat.turn', { turnId }, ['tasks', 'turns']);

@@ -7,9 +7,10 @@ import { useAction } from '../api/action';
 import { call } from '../api/client';
 import { Badge } from '../ui/badge';
 import { Button, IconButton } from '../ui/button';
+import { Capped } from '../ui/capped';
 import { confirm, FormDialog, openDialog, prompt } from '../ui/dialog';
 import { TextField } from '../ui/field';
-import { Capped, Section } from '../ui/layout';
+import { Section } from '../ui/layout';
 import { ProblemView } from '../ui/problem';
 
 function AddDialog({ onSubmit }: { onSubmit(config: PushConfig): unknown }) {

@@ -1,5 +1,5 @@
 import { Webhook } from 'lucide-react';
-import { type FormEvent, useMemo, useState } from 'react';
+import { useMemo, useState } from 'react';
 import type { DeliveryVerdict } from '#shared/api/tasks';
 import { useAction } from '../api/action';
 import { call } from '../api/client';
@@ -8,9 +8,10 @@ import { ExchangeView } from '../traffic/exchange-view';
 import { Badge, type Tone } from '../ui/badge';
 import { Button } from '../ui/button';
 import { TextField } from '../ui/field';
-import { Split } from '../ui/layout';
+import { Form } from '../ui/form';
 import { PagedList, usePaging } from '../ui/paged-list';
 import { ProblemView } from '../ui/problem';
+import { Split } from '../ui/split';
 import { Empty } from '../ui/states';
 import { formatTime } from '../ui/time';
 
@@ -29,13 +30,8 @@ function Controls() {
     status ? call('receiver.stop', {}) : call('receiver.start', { address, publicUrl }),
   );
 
-  function submit(event: FormEvent) {
-    event.preventDefault();
-    void toggle.run();
-  }
-
   return (
-    <form className="flex shrink-0 flex-col gap-2 border-b px-4 py-3" onSubmit={submit}>
+    <Form className="flex shrink-0 flex-col gap-2 border-b px-4 py-3" onSubmit={toggle.run}>
       {status ? (
         <div className="flex items-center gap-2">
           <Badge tone="ok">listening</Badge>
@@ -69,7 +65,7 @@ function Controls() {
         </div>
       )}
       {toggle.problem && <ProblemView problem={toggle.problem} />}
-    </form>
+    </Form>
   );
 }
 

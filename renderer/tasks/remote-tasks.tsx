@@ -1,5 +1,5 @@
 import { Search } from 'lucide-react';
-import { type FormEvent, useState } from 'react';
+import { useState } from 'react';
 import { supports } from '#shared/a2a/codecs/index';
 import { type TaskState, taskStates, textOf } from '#shared/a2a/model';
 import type { TaskFilter } from '#shared/a2a/operation';
@@ -11,8 +11,9 @@ import { call } from '../api/client';
 import { Button } from '../ui/button';
 import { prompt } from '../ui/dialog';
 import { Select, TextField } from '../ui/field';
-import { Split } from '../ui/layout';
-import { PagedList, usePaging } from '../ui/paged-list';
+import { Form } from '../ui/form';
+import { PagedList, pageOf, usePaging } from '../ui/paged-list';
+import { Split } from '../ui/split';
 import { Empty, Pending } from '../ui/states';
 import { StateBadge } from './outcome';
 import { RemoteTask } from './remote-task';
@@ -39,8 +40,7 @@ export function RemoteTasks({ agentId, endpoint }: { agentId: string; endpoint: 
     setListed({ ...page, tasks: [...earlier, ...page.tasks], filter });
   });
 
-  function submit(event: FormEvent) {
-    event.preventDefault();
+  function submit() {
     const statusTimestampAfter = after ? new Date(after).toISOString() : undefined;
     void list.run({
       pageSize,
@@ -59,16 +59,12 @@ export function RemoteTasks({ agentId, endpoint }: { agentId: string; endpoint: 
     });
   }
 
-  const { offset, limit } = paging.range;
   const rows = listed && (
     <>
       <PagedList
         label="Task list"
         paging={paging}
-        query={{
-          stale: false,
-          data: { items: listed.tasks.slice(offset, offset + limit), total: listed.tasks.length },
-        }}
+        query={pageOf(listed.tasks, paging)}
         rowHeight={48}
         rowClassName="border-b aria-selected:bg-accent-soft"
         isSelected={(task) => task.taskId === taskId}
@@ -114,7 +110,7 @@ export function RemoteTasks({ agentId, endpoint }: { agentId: string; endpoint: 
   );
   return (
     <>
-      <form className="flex shrink-0 flex-wrap items-end gap-2 border-b px-3 py-2" onSubmit={submit}>
+      <Form className="flex shrink-0 flex-wrap items-end gap-2 border-b px-3 py-2" onSubmit={submit}>
         {canList && (
           <>
             <Select<TaskState | ''>
@@ -138,7 +134,7 @@ export function RemoteTasks({ agentId, endpoint }: { agentId: string; endpoint: 
           </>
         )}
         <Button onClick={getById}>Get a task by id…</Button>
-      </form>
+      </Form>
       <Split
         id="remote-tasks"
         size="42%"

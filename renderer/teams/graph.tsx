@@ -1,8 +1,9 @@
 import clsx from 'clsx';
-import { Sparkles } from 'lucide-react';
+import { ArrowDown, Sparkles } from 'lucide-react';
 import { Fragment } from 'react';
 import type { Run, RunRecord } from '#shared/team';
 import type { Tone } from '../ui/badge';
+import { useWidth } from '../ui/width';
 import { columnsOf, type GraphNode } from './graph-model';
 import { inkOf, type Light, LightIcon, lights } from './look';
 import './graph.css';
@@ -104,31 +105,63 @@ function Node({
   );
 }
 
-/** The team from left to right, lit by a run if there is one. */
-export function Graph({ team, run, ...choosing }: { team: RunRecord['team']; run?: Run } & Choosing) {
-  const columns = columnsOf(team, run);
+interface Layout extends Choosing {
+  columns: GraphNode[][];
+}
+
+const isEnd = (column: GraphNode[]) => column[0]?.kind === 'end';
+
+function Across({ columns, ...choosing }: Layout) {
   const height = Math.max(...columns.map(({ length }) => length)) * rowHeight;
   return (
-    <section
-      aria-label="Graph"
-      // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls.
-      tabIndex={0}
-      className="team-canvas shrink-0 overflow-x-auto rounded-lg border"
-    >
-      <div className="flex min-w-min items-center justify-center p-4">
-        {columns.map((column, index) => (
-          <Fragment key={index}>
-            {index > 0 && <Links from={columns[index - 1] ?? []} to={column} height={height} />}
-            <div className={column[0]?.kind === 'end' ? 'shrink-0' : 'w-0 max-w-56 min-w-40 flex-4'}>
-              {column.map((node, place) => (
-                <div key={place} className="flex items-center" style={{ height: rowHeight }}>
-                  <Node node={node} {...choosing} />
-                </div>
-              ))}
-            </div>
-          </Fragment>
-        ))}
-      </div>
+    <div className="flex items-center justify-center p-4">
+      {columns.map((column, index) => (
+        <Fragment key={index}>
+          {index > 0 && <Links from={columns[index - 1] ?? []} to={column} height={height} />}
+          <div className={isEnd(column) ? 'shrink-0' : 'w-0 max-w-56 flex-5'}>
+            {column.map((node, place) => (
+              <div key={place} className="flex items-center" style={{ height: rowHeight }}>
+                <Node node={node} {...choosing} />
+              </div>
+            ))}
+          </div>
+        </Fragment>
+      ))}
+    </div>
+  );
+}
+
+function Downward({ columns, ...choosing }: Layout) {
+  return (
+    <div className="flex flex-col items-center p-3">
+      {columns.map((column, index) => (
+        <Fragment key={index}>
+          {index > 0 && <ArrowDown className="my-0.5 text-muted" />}
+          <div className="flex w-full flex-wrap justify-center gap-2">
+            {column.map((node, place) => (
+              <div key={place} className={clsx('flex', !isEnd(column) && 'w-40 max-w-56 grow')}>
+                <Node node={node} {...choosing} />
+              </div>
+            ))}
+          </div>
+        </Fragment>
+      ))}
+    </div>
+  );
+}
+
+/** The least that a column and its link need to be read, in pixels. */
+const leastWidth = (column: GraphNode[]) => (isEnd(column) ? 110 : 190);
+
+/** The team, lit by a run if there is one: from left to right where that fits, and else from the top down. */
+export function Graph({ team, run, ...choosing }: { team: RunRecord['team']; run?: Run } & Choosing) {
+  const columns = columnsOf(team, run);
+  const [canvas, width] = useWidth<HTMLElement>();
+  const fits = width >= columns.reduce((sum, column) => sum + leastWidth(column), 0);
+  const Flow = fits ? Across : Downward;
+  return (
+    <section ref={canvas} aria-label="Graph" className="team-canvas shrink-0 rounded-lg border">
+      <Flow columns={columns} {...choosing} />
     </section>
   );
 }

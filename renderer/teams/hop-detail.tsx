@@ -5,14 +5,14 @@ import { answerOf, isUnconfirmed, unconfirmedWarning } from '#shared/a2a/reply';
 import type { Turn } from '#shared/api/chat';
 import { type Hop, isOverlooked, nameOf, openHops, type Run } from '#shared/team';
 import { call } from '../api/client';
-import { CredentialsButton, wantsCredentials } from '../auth/credentials-button';
+import { CredentialsButton, WaitingForCredentials, wantsCredentials } from '../auth/credentials-button';
 import { Parts } from '../chat/parts';
 import { openTurn, readTurns, useChat } from '../chat/store';
 import { Button } from '../ui/button';
+import { Capped } from '../ui/capped';
 import { confirm } from '../ui/dialog';
 import { Findings } from '../ui/findings';
 import { InspectContext } from '../ui/inspect';
-import { Capped } from '../ui/layout';
 import { ProblemView } from '../ui/problem';
 import { report } from '../ui/toast';
 import { MessageForm } from './message-form';
@@ -79,13 +79,7 @@ function AnswerForm({ run, hop, turn }: Props & { turn?: Turn }) {
       <MessageForm id={id} label={`Your answer to ${nameOf(run, hop)}`} action="Answer" onSubmit={answer} />
     );
   return (
-    <ProblemView warning problem={{ message: 'The task is waiting for credentials.' }}>
-      <CredentialsButton
-        agentId={turn.agentId}
-        action="Continue the task"
-        onContinue={() => answer([{ kind: 'text', text: 'Please continue.' }])}
-      />
-    </ProblemView>
+    <WaitingForCredentials agentId={turn.agentId} onContinue={(text) => answer([{ kind: 'text', text }])} />
   );
 }
 

@@ -3,7 +3,7 @@ import { useState } from 'react';
 import type { AgentSummary } from '#shared/api/agents';
 import type { NamedMember, TeamDefinition } from '#shared/api/teams';
 import { teamLimits } from '#shared/team';
-import { parseAddress } from '#shared/url';
+import { shortSource } from '../agents/source';
 import { useQuery } from '../api/query';
 import { Badge } from '../ui/badge';
 import { Button, IconButton } from '../ui/button';
@@ -39,8 +39,8 @@ function AgentPicker({ onPick }: { onPick(agent: AgentSummary): void }) {
             }}
           >
             <span className="truncate font-medium">{agent.name}</span>
-            <span className="shrink-0 text-sm text-muted">
-              {'url' in agent.source ? parseAddress(agent.source.url)?.host : agent.source.kind}
+            <span className="max-w-1/2 shrink-0 truncate text-sm text-muted">
+              {shortSource(agent.source)}
             </span>
           </button>
         ))}

@@ -1,13 +1,13 @@
 import { type LucideIcon, Paperclip, X } from 'lucide-react';
-import type { FormEvent } from 'react';
 import type { Part } from '#shared/a2a/model';
 import { limits } from '#shared/limits';
 import { useAction } from '../api/action';
 import { compose, defaultOptions, hasContent } from '../chat/compose';
 import { Button, IconButton } from '../ui/button';
-import { pickFiles, readBase64 } from '../ui/files';
+import { pickAttachments } from '../ui/files';
+import { Form } from '../ui/form';
 import { ProblemView } from '../ui/problem';
-import { isSendKey } from '../ui/send-key';
+import { onSendKey } from '../ui/send-key';
 import { report } from '../ui/toast';
 import { keepDraft, useTeams } from './store';
 
@@ -28,23 +28,17 @@ export function MessageForm({ id, label, action, icon, initial = '', onSubmit }:
   const sending = useAction(() => onSubmit(compose(content, defaultOptions).draft.parts));
 
   async function attach() {
-    const read = async (file: File) => ({
-      kind: 'file' as const,
-      name: file.name,
-      mediaType: file.type || undefined,
-      base64: await readBase64(file, limits.attachmentBytes),
-    });
-    const added = await Promise.all((await pickFiles({ multiple: true })).map(read));
+    const picked = await pickAttachments(limits.attachmentBytes);
+    const added = picked.map((file) => ({ kind: 'file' as const, ...file }));
     keepDraft(id, { text, files: [...files, ...added] });
   }
 
-  function submit(event: FormEvent) {
-    event.preventDefault();
+  function submit() {
     if (hasContent(content)) void sending.run();
   }
 
   return (
-    <form className="flex flex-col gap-2" onSubmit={submit}>
+    <Form className="flex flex-col gap-2" onSubmit={submit}>
       <div className="flex flex-wrap items-end gap-1.5 rounded-lg border border-edge bg-raised p-1.5 shadow-xs has-[textarea:focus]:border-accent">
         <textarea
           aria-label={label}
@@ -53,7 +47,7 @@ export function MessageForm({ id, label, action, icon, initial = '', onSubmit }:
           value={text}
           className="field-sizing-content max-h-32 min-w-40 flex-1 resize-none px-1.5 py-1 outline-none"
           onChange={(event) => keepDraft(id, { files, text: event.target.value })}
-          onKeyDown={(event) => isSendKey(event) && submit(event)}
+          onKeyDown={onSendKey(submit)}
         />
         {files.map(({ name }, index) => (
           <Button
@@ -77,6 +71,6 @@ export function MessageForm({ id, label, action, icon, initial = '', onSubmit }:
         </Button>
       </div>
       {sending.problem && <ProblemView problem={sending.problem} />}
-    </form>
+    </Form>
   );
 }

@@ -1,9 +1,10 @@
 import clsx from 'clsx';
-import { type ReactNode, useEffect, useState } from 'react';
+import type { ReactNode } from 'react';
 import { excerpt, formatDuration, plural } from '#shared/format';
 import { hopLabels, nameOf, type Run, type Step } from '#shared/team';
 import { Badge } from '../ui/badge';
 import { ProblemView } from '../ui/problem';
+import { useNow } from '../ui/time';
 import { hopRow, stepRow } from './graph-model';
 import { ExchangeButton, HopDetail, Labelled, needsUser } from './hop-detail';
 import { inkOf, type Light, LightIcon, lightOfStep } from './look';
@@ -74,17 +75,6 @@ function rowsOf(run: Run): Row[] {
   return [...run.steps.map(rowOfStep), ...hops].sort((a, b) => a.startedAt - b.startedAt);
 }
 
-/** The present, for as long as something runs. */
-function useNow(ticking: boolean): number {
-  const [now, setNow] = useState(Date.now);
-  useEffect(() => {
-    if (!ticking) return;
-    const timer = setInterval(() => setNow(Date.now()), 100);
-    return () => clearInterval(timer);
-  }, [ticking]);
-  return now;
-}
-
 interface Props {
   run: Run;
   selected?: string;
@@ -93,7 +83,7 @@ interface Props {
 
 /** Every hop and every step of the lead, on one time axis. */
 export function Timeline({ run, selected, onSelect }: Props) {
-  const now = useNow(run.state === 'running');
+  const now = useNow(run.state === 'running' ? 100 : undefined);
   const rows = rowsOf(run);
   const endOf = ({ light, startedAt, endedAt = startedAt }: Row) =>
     light === 'running' ? Math.max(now, startedAt) : endedAt;

@@ -42,18 +42,20 @@ export function ExchangeList({ filter, selectedId, onSelect }: Props) {
     >
       {(exchange) => (
         <>
-          <span className="flex w-12 shrink-0">
+          <span className="flex w-12 shrink-0 @3xl:w-36">
             <ExchangeStatus exchange={exchange} />
           </span>
-          <span className="flex-1 truncate font-medium @md:w-38 @md:flex-none">{exchange.purpose.label}</span>
+          <span className="min-w-20 flex-1 truncate font-medium @md:w-38 @md:flex-none">
+            {exchange.purpose.label}
+          </span>
           <span className="wire hidden flex-1 truncate text-muted @md:block">
             {exchange.request.url.replace(/^https?:\/\//, '')}
           </span>
           <FindingMark findings={exchange.findings} />
-          <span className="hidden min-w-12 shrink-0 text-right text-muted tabular-nums @xs:block">
+          <span className="hidden min-w-12 shrink-0 text-right text-muted tabular-nums @sm:block">
             {exchange.timing.end !== undefined && formatDuration(exchange.timing.end)}
           </span>
-          <span className="shrink-0 text-muted tabular-nums">{formatTime(exchange.startedAt)}</span>
+          <span className="truncate text-muted tabular-nums">{formatTime(exchange.startedAt)}</span>
         </>
       )}
     </PagedList>

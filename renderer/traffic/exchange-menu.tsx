@@ -2,6 +2,7 @@ import { Ellipsis } from 'lucide-react';
 import { create } from 'zustand';
 import type { Exchange, TrafficFilter } from '#shared/api/traffic';
 import { call } from '../api/client';
+import { onWorkspaceChange } from '../shell/navigation';
 import { Button } from '../ui/button';
 import { saveFile } from '../ui/files';
 import { Menu, MenuItem, MenuSeparator } from '../ui/menu';
@@ -10,6 +11,7 @@ import { toast } from '../ui/toast';
 import { compareExchanges } from './diff-dialog';
 
 const useMarked = create<{ marked?: Exchange }>(() => ({}));
+onWorkspaceChange(() => useMarked.setState({}, true));
 
 export async function exportHar(which: TrafficFilter & { exchangeId?: number }) {
   saveFile(

@@ -3,15 +3,17 @@ import { type ComponentType, useMemo, useState } from 'react';
 import type { RequestDraft } from '#shared/api/traffic';
 import { useAction } from '../api/action';
 import { call, newId } from '../api/client';
+import { cancelJob } from '../api/jobs';
 import { useQuery } from '../api/query';
+import { onWorkspaceChange } from '../shell/navigation';
 import { Button } from '../ui/button';
 import { JsonEditor } from '../ui/code';
 import { Dialog } from '../ui/dialog';
 import { Checkbox, Field, TextField } from '../ui/field';
+import { Form } from '../ui/form';
 import type { WireRef } from '../ui/inspect';
 import { ProblemView } from '../ui/problem';
 import { Empty, Pending } from '../ui/states';
-import { report } from '../ui/toast';
 
 interface Props {
   exchangeId: number;
@@ -21,12 +23,13 @@ interface Props {
 
 /** Closing the dialog leaves a stream running, and its exchange can still stop it. */
 const jobs = new Map<number, string>();
+onWorkspaceChange(() => jobs.clear());
 
 export function StopResend({ exchangeId }: { exchangeId: number }) {
   const jobId = jobs.get(exchangeId);
   if (!jobId) return null;
   return (
-    <Button small icon={Square} onClick={() => report(call('jobs.cancel', { jobId }))}>
+    <Button small icon={Square} onClick={() => cancelJob(jobId)}>
       Stop
     </Button>
   );
@@ -47,13 +50,7 @@ function Editor({ exchangeId, View, initial }: Props & { initial: RequestDraft }
 
   return (
     <div className="mt-2.5 flex min-h-0 flex-1 border-t">
-      <form
-        className="flex w-1/2 flex-col gap-3 overflow-y-auto border-r p-4"
-        onSubmit={(event) => {
-          event.preventDefault();
-          void send.run();
-        }}
-      >
+      <Form className="flex w-1/2 flex-col gap-3 overflow-y-auto border-r p-4" onSubmit={send.run}>
         <div className="flex gap-2">
           <TextField
             label="Method"
@@ -100,7 +97,7 @@ function Editor({ exchangeId, View, initial }: Props & { initial: RequestDraft }
             Resend
           </Button>
         </div>
-      </form>
+      </Form>
       <div className="flex w-1/2 flex-col">
         {at ? (
           <View at={at} />

@@ -6,7 +6,7 @@ import { plural } from '#shared/format';
 import { type Problem, toProblem } from '#shared/problem';
 import { call } from '../api/client';
 import type { WireRef } from '../ui/inspect';
-import { PagedList, usePaging } from '../ui/paged-list';
+import { PagedList, pageOf, usePaging } from '../ui/paged-list';
 import { Empty, Pending } from '../ui/states';
 
 const typingMs = 150;
@@ -58,14 +58,14 @@ const notes = { searching: ' so far', done: '', enough: '. Narrow the search to 
 export function SearchHits({ query, filter, selectedId, onSelect }: Props) {
   const { hits, state, problem } = useHits(query, filter);
   const paging = usePaging();
-  const { offset, limit } = paging.range;
+
   if (problem || (hits.length === 0 && state === 'searching')) return <Pending problem={problem} />;
   return (
     <>
       <PagedList
         label="Matching exchanges"
         paging={paging}
-        query={{ stale: false, data: { items: hits.slice(offset, offset + limit), total: hits.length } }}
+        query={pageOf(hits, paging)}
         rowHeight={46}
         isSelected={({ exchangeId }) => exchangeId === selectedId}
         onSelect={({ exchangeId, frame }) => exchangeId && onSelect({ exchangeId, frame })}

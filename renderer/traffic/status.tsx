@@ -12,5 +12,9 @@ function statusOf({ response, grpcStatus, problem, open, refused }: Exchange): [
 
 export function ExchangeStatus({ exchange }: { exchange: Exchange }) {
   const [label, tone] = statusOf(exchange);
-  return <Badge tone={tone}>{label}</Badge>;
+  return (
+    <Badge tone={tone} title={label}>
+      {label}
+    </Badge>
+  );
 }

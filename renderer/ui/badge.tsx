@@ -11,9 +11,18 @@ const tones = {
 
 export type Tone = keyof typeof tones;
 
-export function Badge({ tone = 'neutral', children }: { tone?: Tone; children: ReactNode }) {
+export function Badge({
+  tone = 'neutral',
+  title,
+  children,
+}: {
+  tone?: Tone;
+  title?: string;
+  children: ReactNode;
+}) {
   return (
     <span
+      title={title}
       className={clsx(
         'inline-block max-w-full shrink-0 truncate rounded px-1.5 py-px align-middle font-sans text-xs font-medium',
         tones[tone],
@@ -31,14 +40,5 @@ export function Badges({ names }: { names: string[] }) {
         <Badge key={name}>{name}</Badge>
       ))}
     </span>
-  );
-}
-
-export const isMac = /Mac/.test(navigator.platform);
-const modifier = isMac ? '⌘' : 'Ctrl ';
-
-export function Shortcut({ keys }: { keys: string }) {
-  return (
-    <kbd className="shrink-0 font-sans text-xs font-normal text-muted">{keys.replace('Mod+', modifier)}</kbd>
   );
 }

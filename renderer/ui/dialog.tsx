@@ -6,6 +6,8 @@ import { create } from 'zustand';
 import { useAction } from '../api/action';
 import { Button } from './button';
 import { TextField } from './field';
+import { focusContent } from './focus';
+import { Form } from './form';
 import { ProblemView } from './problem';
 
 const useDialog = create<{ content?: ReactNode; opener?: Element | null; count: number }>(() => ({
@@ -42,7 +44,10 @@ export function Dialogs() {
 function restoreFocus(event: Event) {
   event.preventDefault();
   const { opener } = useDialog.getState();
-  if (document.activeElement === document.body && opener instanceof HTMLElement) opener.focus();
+  if (document.activeElement !== document.body) return;
+  if (opener instanceof HTMLElement) opener.focus();
+  // The opener may be gone or disabled by now.
+  if (document.activeElement === document.body) focusContent();
 }
 
 interface DialogProps {
@@ -109,13 +114,7 @@ export function FormDialog({
   });
   return (
     <Dialog title={title}>
-      <form
-        className="flex flex-col gap-3.5 overflow-y-auto px-4 pt-1.5 pb-4"
-        onSubmit={(event) => {
-          event.preventDefault();
-          void submit.run();
-        }}
-      >
+      <Form className="flex flex-col gap-3.5 overflow-y-auto px-4 pt-1.5 pb-4" onSubmit={submit.run}>
         {description && <p className="wrap-anywhere text-muted">{description}</p>}
         {children}
         {submit.problem && <ProblemView problem={submit.problem} />}
@@ -125,7 +124,7 @@ export function FormDialog({
             {action}
           </Button>
         </div>
-      </form>
+      </Form>
     </Dialog>
   );
 }
@@ -137,15 +136,23 @@ export function confirm(props: FormProps & { onSubmit(): unknown }) {
 interface PromptProps extends FormProps {
   label: string;
   initial?: string;
+  /** The user goes on from `initial`, which is otherwise selected to be typed over. */
+  isPrefix?: boolean;
   placeholder?: string;
   onSubmit(text: string): unknown;
 }
 
-function Prompt({ label, initial = '', placeholder, onSubmit, ...form }: PromptProps) {
+function Prompt({ label, initial = '', isPrefix, placeholder, onSubmit, ...form }: PromptProps) {
   const [text, setText] = useState(initial);
   return (
     <FormDialog {...form} onSubmit={() => onSubmit(text)}>
-      <TextField label={label} placeholder={placeholder} value={text} onChange={setText} />
+      <TextField
+        autoFocus={isPrefix}
+        label={label}
+        placeholder={placeholder}
+        value={text}
+        onChange={setText}
+      />
     </FormDialog>
   );
 }

@@ -1,4 +1,3 @@
-import { type DragEvent, useState } from 'react';
 import { formatBytes } from '#shared/format';
 import { fail } from '#shared/problem';
 import { safeFileName } from './file-name';
@@ -34,30 +33,19 @@ export async function readBase64(file: File, limit: number): Promise<string> {
   return reader.result.split(',')[1] ?? '';
 }
 
+export async function readAttachment(file: File, limit: number) {
+  const mediaType = file.type || 'application/octet-stream';
+  return { name: file.name, mediaType, base64: await readBase64(file, limit) };
+}
+
+export async function pickAttachments(limit: number) {
+  const files = await pickFiles({ multiple: true });
+  return Promise.all(files.map((file) => readAttachment(file, limit)));
+}
+
 export function saveFile(name: string | undefined, content: BlobPart) {
   // With no type of its own, a browser never opens it as a page of this origin.
   const href = URL.createObjectURL(new Blob([content], { type: 'application/octet-stream' }));
   Object.assign(document.createElement('a'), { href, download: safeFileName(name) }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
-}
-
-/** The innermost element with these handlers takes the files. */
-export function useFileDrop(onFiles: (files: File[]) => void) {
-  const [over, setOver] = useState(false);
-
-  function take(event: DragEvent): boolean {
-    if (!event.dataTransfer.types.includes('Files') || event.defaultPrevented) return false;
-    event.preventDefault();
-    return true;
-  }
-
-  const handlers = {
-    onDragOver: (event: DragEvent) => setOver(take(event)),
-    onDragLeave: () => setOver(false),
-    onDrop(event: DragEvent) {
-      setOver(false);
-      if (take(event)) onFiles([...event.dataTransfer.files]);
-    },
-  };
-  return { over, handlers };
 }

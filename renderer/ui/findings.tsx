@@ -4,8 +4,8 @@ import { type ReactNode, use } from 'react';
 import type { Finding } from '#shared/finding';
 import { plural } from '#shared/format';
 import { Badge } from './badge';
+import { Capped } from './capped';
 import { InspectContext } from './inspect';
-import { Capped } from './layout';
 
 const levels = {
   error: { Icon: CircleX, colour: 'text-bad' },

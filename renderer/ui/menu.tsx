@@ -2,7 +2,7 @@ import clsx from 'clsx';
 import { Check } from 'lucide-react';
 import { DropdownMenu, Popover as Primitive } from 'radix-ui';
 import type { ReactNode } from 'react';
-import { Shortcut } from './badge';
+import { Shortcut } from './shortcut';
 import { report } from './toast';
 
 interface Anchored {

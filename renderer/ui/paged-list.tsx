@@ -1,8 +1,9 @@
 import { useVirtualizer } from '@tanstack/react-virtual';
 import clsx from 'clsx';
-import { type KeyboardEvent, type ReactNode, useEffect, useId, useRef, useState } from 'react';
+import { type KeyboardEvent, type ReactNode, useEffect, useId, useState } from 'react';
 import type { Page } from '#shared/api/contract';
 import type { Query } from '../api/query';
+import { type Target, useFocusTarget } from './focus';
 import { Pending } from './states';
 
 const stride = 100;
@@ -11,6 +12,14 @@ const stride = 100;
 export function usePaging() {
   const [offset, setOffset] = useState(0);
   return { range: { offset, limit: 3 * stride }, setOffset };
+}
+
+/** Pages through a list that is all at hand. */
+export function pageOf<Item>(items: Item[], { range }: ReturnType<typeof usePaging>): Query<Page<Item>> {
+  return {
+    stale: false,
+    data: { items: items.slice(range.offset, range.offset + range.limit), total: items.length },
+  };
 }
 
 interface Props<Item> {
@@ -22,6 +31,10 @@ interface Props<Item> {
   onSelect(item: Item): void;
   /** For a click or Enter, where that does more than the arrow keys do. */
   onOpen?(item: Item): void;
+  /** For Enter alone, where a click should leave the focus in the list. */
+  onEnter?(item: Item): void;
+  /** The name by which the list can be given the focus. */
+  focusTarget?: Target;
   /** A row to scroll into view. */
   reveal?: number;
   empty: ReactNode;
@@ -45,12 +58,14 @@ function Rows<Item>({
   isSelected,
   onSelect,
   onOpen = onSelect,
+  onEnter = onOpen,
+  focusTarget,
   reveal,
   rowClassName,
   children,
 }: Props<Item> & { page: Page<Item> }) {
   const id = useId();
-  const scroller = useRef<HTMLDivElement>(null);
+  const scroller = useFocusTarget<HTMLDivElement>(focusTarget);
   const virtualizer = useVirtualizer({
     count: page.total,
     getScrollElement: () => scroller.current,
@@ -85,7 +100,7 @@ function Rows<Item>({
 
   function move(event: KeyboardEvent) {
     const chosen = page.items[found];
-    if (event.key === 'Enter' && chosen) onOpen(chosen);
+    if (event.key === 'Enter' && chosen) onEnter(chosen);
     const from = selected ?? (virtualizer.range?.startIndex ?? 0) - 1;
     const moves: Record<string, number> = {
       ArrowDown: from + 1,

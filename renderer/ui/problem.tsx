@@ -3,7 +3,8 @@ import { CircleAlert, TriangleAlert } from 'lucide-react';
 import { type ReactNode, use } from 'react';
 import type { Problem } from '#shared/problem';
 import { Button } from './button';
-import { InspectContext, NextStepsContext, RemedyContext } from './inspect';
+import { InspectContext } from './inspect';
+import { NextStepsContext, RemedyContext } from './next-steps';
 
 interface Props {
   problem: Partial<Problem> & Pick<Problem, 'message'>;
@@ -17,7 +18,8 @@ export function ProblemView({ problem, warning, children }: Props) {
   const { message, hint, remedies, exchangeId } = problem;
   const NextSteps = use(NextStepsContext);
   const inspect = use(InspectContext);
-  const applyRemedy = use(RemedyContext);
+  const { apply, isApplied } = use(RemedyContext) ?? {};
+  const offered = remedies?.filter((remedy) => !isApplied?.(remedy));
   const Icon = warning ? TriangleAlert : CircleAlert;
   return (
     <div
@@ -34,9 +36,9 @@ export function ProblemView({ problem, warning, children }: Props) {
           {hint && <p className="text-muted">{hint}</p>}
         </div>
         <div className="-my-0.5 flex max-w-full flex-wrap gap-1.5 empty:hidden">
-          {applyRemedy &&
-            remedies?.map((remedy) => (
-              <Button small key={remedy.label} onClick={() => applyRemedy(remedy)}>
+          {apply &&
+            offered?.map((remedy) => (
+              <Button small key={remedy.label} onClick={() => apply(remedy)}>
                 <span className="truncate">{remedy.label}</span>
               </Button>
             ))}

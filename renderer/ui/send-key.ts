@@ -4,6 +4,14 @@ import type { KeyboardEvent } from 'react';
 const composingKeyCode = 229;
 
 /** Enter, unless it breaks the line or belongs to an input method. */
-export function isSendKey({ key, shiftKey, keyCode, nativeEvent }: KeyboardEvent): boolean {
+function isSendKey({ key, shiftKey, keyCode, nativeEvent }: KeyboardEvent): boolean {
   return key === 'Enter' && !shiftKey && !nativeEvent.isComposing && keyCode !== composingKeyCode;
+}
+
+export function onSendKey(send: () => void) {
+  return (event: KeyboardEvent) => {
+    if (!isSendKey(event)) return;
+    event.preventDefault();
+    send();
+  };
 }

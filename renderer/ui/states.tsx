@@ -1,6 +1,6 @@
 import type { LucideIcon } from 'lucide-react';
-import { Component, type ReactNode } from 'react';
-import { type Problem, toProblem } from '#shared/problem';
+import type { ReactNode } from 'react';
+import type { Problem } from '#shared/problem';
 import { Spinner } from './button';
 import { ProblemView } from './problem';
 
@@ -41,21 +41,4 @@ export function Pending({ problem }: { problem?: Problem }) {
       <Spinner /> Loading…
     </div>
   );
-}
-
-/** Keeps a fault in one view from blanking the window. */
-export class Boundary extends Component<
-  { fallback?: ReactNode; children: ReactNode },
-  { problem?: Problem }
-> {
-  override state: { problem?: Problem } = {};
-
-  static getDerivedStateFromError(error: unknown) {
-    return { problem: toProblem(error) };
-  }
-
-  override render() {
-    if (!this.state.problem) return this.props.children;
-    return this.props.fallback ?? <Pending problem={this.state.problem} />;
-  }
 }

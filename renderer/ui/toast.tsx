@@ -1,18 +1,29 @@
 import { CircleAlert, CircleCheck, X } from 'lucide-react';
 import { create } from 'zustand';
 import { toProblem } from '#shared/problem';
+import { Shortcut } from './shortcut';
+
+interface Action {
+  label: string;
+  run(): void;
+}
 
 interface Toast {
   message: string;
   hint?: string;
   failed?: boolean;
-  action?: { label: string; run(): void };
+  action?: Action;
 }
 
 const useToasts = create<{ toasts: Toast[] }>(() => ({ toasts: [] }));
 
 function dismiss(gone: Toast) {
   useToasts.setState(({ toasts }) => ({ toasts: toasts.filter((shown) => shown !== gone) }));
+}
+
+function act(shown: Toast) {
+  dismiss(shown);
+  shown.action?.run();
 }
 
 export function toast(added: Toast) {
@@ -23,11 +34,18 @@ export function toast(added: Toast) {
 }
 
 /** Lets work run on, and shows its failure as a toast. */
-export function report(work: unknown, action?: Toast['action']): void {
+export function report(work: unknown, action?: Action): void {
   Promise.resolve(work).catch((error) => {
     const { code, message, hint } = toProblem(error);
     if (code !== 'cancelled') toast({ message, hint, failed: true, action });
   });
+}
+
+/** What the toasts offer, for the palette: they are far from the focus, and do not stay long. */
+export function useToastActions(): Action[] {
+  return useToasts().toasts.flatMap((shown) =>
+    shown.action ? { label: shown.action.label, run: () => act(shown) } : [],
+  );
 }
 
 export function Toasts() {
@@ -52,12 +70,9 @@ export function Toasts() {
               <button
                 type="button"
                 className="pointer-events-auto mt-1 text-sm font-medium text-accent hover:underline"
-                onClick={() => {
-                  dismiss(shown);
-                  shown.action?.run();
-                }}
+                onClick={() => act(shown)}
               >
-                {shown.action.label}
+                {shown.action.label} <Shortcut keys="Mod+K" />
               </button>
             )}
           </div>

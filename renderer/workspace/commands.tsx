@@ -1,14 +1,12 @@
-import { useState } from 'react';
 import type { Theme } from '#shared/api/app';
-import { formatBytes, plural } from '#shared/format';
 import { fail } from '#shared/problem';
 import { call, isDesktop } from '../api/client';
-import { useQuery } from '../api/query';
 import { always } from '../shell/commands';
 import { useNavigation } from '../shell/navigation';
-import { FormDialog, openDialog, prompt } from '../ui/dialog';
-import { Select } from '../ui/field';
+import { openDialog, prompt } from '../ui/dialog';
 import { toast } from '../ui/toast';
+import { exportWorkspace, importWorkspace } from './portable';
+import { PruneDialog } from './prune-dialog';
 
 async function saveCopy(path: string) {
   const saved = await call('workspace.saveCopy', { path });
@@ -39,6 +37,7 @@ async function withPath(purpose: keyof typeof purposes) {
     description: 'A workspace is one .loupe file, on the machine where A2A Loupe is running.',
     label: 'Path',
     initial: folder,
+    isPrefix: true,
     onSubmit(text) {
       const path = text.trim().replace(/^"(.*)"$/, '$1');
       if (path === '' || path === folder)
@@ -48,52 +47,14 @@ async function withPath(purpose: keyof typeof purposes) {
   });
 }
 
-const ages = [
-  { value: '30', label: 'Older than 30 days' },
-  { value: '7', label: 'Older than 7 days' },
-  { value: '1', label: 'Older than a day' },
-  { value: '0', label: 'All of it' },
-];
-
-function PruneDialog() {
-  const workspace = useQuery('app.info', {}).data?.workspace;
-  const trafficBytes = useQuery('workspace.trafficBytes', {}).data;
-  const [days, setDays] = useState('30');
-
-  async function prune() {
-    const { exchanges } = await call('workspace.prune', { olderThanDays: Number(days) });
-    toast({ message: `Deleted ${plural(exchanges, 'exchange')}.` });
-  }
-
-  return (
-    <FormDialog
-      danger
-      title="Prune traffic"
-      description="Recorded requests and responses are deleted for good. Agents, cards and chats stay."
-      action="Delete traffic"
-      onSubmit={prune}
-    >
-      <Select
-        label="Traffic to delete"
-        hint={
-          workspace && trafficBytes !== undefined
-            ? `Traffic takes ${formatBytes(trafficBytes)} of this workspace’s ${formatBytes(workspace.bytes)}.`
-            : undefined
-        }
-        options={ages}
-        value={days}
-        onChange={setDays}
-      />
-    </FormDialog>
-  );
-}
-
 const setTheme = (theme: Theme) => always(() => call('app.setTheme', { theme }));
 
 export const workspaceCommands = {
   'workspace.create': always(() => withPath('create')),
   'workspace.open': always(() => withPath('open')),
   'workspace.saveCopy': always(() => withPath('saveCopy')),
+  'workspace.export': always(exportWorkspace),
+  'workspace.import': always(importWorkspace),
   'workspace.prune': always(() => openDialog(<PruneDialog />)),
   'theme.system': setTheme('system'),
   'theme.light': setTheme('light'),

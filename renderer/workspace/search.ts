@@ -3,7 +3,7 @@ import type { SearchHit } from '#shared/api/app';
 import { type Problem, toProblem } from '#shared/problem';
 import { call } from '../api/client';
 import { revealTurn } from '../chat/store';
-import { showAgent, showConversation } from '../shell/navigation';
+import { goToAgent, showConversation } from '../shell/navigation';
 import { inspectInDialog } from '../traffic/exchange-dialog';
 
 const typingMs = 120;
@@ -57,9 +57,9 @@ export function showHit({ kind, agentId, conversationId, turnId, exchangeId, fra
     inspectInDialog({ exchangeId, frame });
   } else if (agentId && conversationId) {
     showConversation(agentId, conversationId);
-    showAgent(agentId, 'chat');
+    goToAgent(agentId, 'chat');
     if (turnId) void revealTurn(conversationId, turnId);
   } else {
-    showAgent(agentId, 'card');
+    goToAgent(agentId, 'card');
   }
 }

@@ -53,6 +53,8 @@ export const appCalls = {
   /** Creating and saving a copy add `.loupe` where it is missing, and never overwrite a file. */
   'workspace.create': returns()({ path }),
   'workspace.open': returns()({ path }),
+  /** Opens a copy, kept in the data folder, of a file whose path a browser does not tell. */
+  'workspace.openDropped': returns<{ path: string }>()({ name: path, base64: z.string() }),
   'workspace.saveCopy': returns<{ path: string }>()({ path }),
   /** Apart from `app.info`, since it goes through all the traffic. */
   'workspace.trafficBytes': returns<number>()({}),

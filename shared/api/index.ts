@@ -76,6 +76,8 @@ export interface Bridge {
   call(name: CallName, input: unknown): Promise<Result>;
   /** Events come in batches, at most one a frame. Returns the function that unsubscribes. */
   subscribe(listener: (events: AppEvent[]) => void): () => void;
+  /** Where a dropped `File` is, or '' if it is not on a disk. Only the desktop app can tell. */
+  pathOf?(file: Blob): string;
 }
 
 /** The web host's WebSocket, at `/api?token=…`, carries these as JSON. */

@@ -90,7 +90,11 @@ test.describe('the desktop host', { tag: '@desktop' }, () => {
       visible: true,
       webPreferences: { sandbox: true, contextIsolation: true, nodeIntegration: false },
     });
-    expect(await loupe.page.evaluate(() => Object.keys(window.loupe))).toEqual(['call', 'subscribe']);
+    expect(await loupe.page.evaluate(() => Object.keys(window.loupe))).toEqual([
+      'call',
+      'subscribe',
+      'pathOf',
+    ]);
     expect(await call(loupe, 'app.info')).toMatchObject({ ok: true, value: { host: 'desktop' } });
   });
 

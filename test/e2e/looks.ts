@@ -9,10 +9,10 @@ export async function seriousFindings(page: Page) {
     .flatMap(({ id, nodes }) => nodes.map(({ html, failureSummary }) => `${id}: ${html} ${failureSummary}`));
 }
 
-/** Boxes that cut their content off at the side, with no ellipsis, and that were not made to scroll that way. */
+/** Boxes that scroll sideways, or cut their content off there with no ellipsis. */
 export function overflowing(page: Page) {
   return page.evaluate(() => {
-    const madeToScroll = '.overflow-auto, .overflow-x-auto, .cm-scroller, input, select';
+    const madeToScroll = 'input, select';
     return [...document.querySelectorAll('html, body *')]
       .filter((box) => box.clientWidth > 1 && box.scrollWidth > box.clientWidth + 1)
       .filter((box) => {

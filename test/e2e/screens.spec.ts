@@ -81,8 +81,7 @@ test('every tab and page is reached by keyboard, fits the window and passes axe'
         .configure({ soft: true, timeout: 2000 })
         .poll(() => overflowing(page), view)
         .toEqual([]);
-      // The small window is where regions scroll, and its colours are the same.
-      if (size.width === 900) expect.soft(await seriousFindings(page), view).toEqual([]);
+      expect.soft(await seriousFindings(page), view).toEqual([]);
       if (process.env.SCREENSHOTS) await page.screenshot({ path: `${process.env.SCREENSHOTS}/${view}.png` });
     }
   }

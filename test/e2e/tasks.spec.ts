@@ -105,6 +105,6 @@ test('one message is compared over the six interfaces of the demo', async ({ pag
   await user.button('Compare bindings').click();
   await expect(page.getByText('All 6 interfaces agree')).toBeVisible({ timeout: 20_000 });
   await expect(page.getByRole('cell', { name: 'You said: Hello there' })).toHaveCount(6);
-  await page.getByRole('columnheader').getByRole('button', { name: 'gRPC 0.3' }).click();
+  await page.getByRole('rowheader').getByRole('button', { name: 'gRPC 0.3' }).click();
   await expect(user.lastTurn).toContainText('gRPC 0.3');
 });

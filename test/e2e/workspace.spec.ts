@@ -1,3 +1,4 @@
+import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { answerIn, events, startAgent } from '../support/agents';
 import { runCli } from '../support/cli';
@@ -121,4 +122,35 @@ test('a lost connection and a wrong token are each explained', { tag: '@web' }, 
   await expect(user.button('Try the demo agent')).toBeVisible();
   await loupe.kill();
   await expect(page.getByRole('alert')).toContainText('The connection to A2A Loupe is lost');
+});
+
+test('a dropped workspace opens, and a file that is none leaves nothing behind', async ({
+  page,
+  loupe,
+  user,
+}) => {
+  async function drop(name, content) {
+    const path = join(loupe.home, name);
+    writeFileSync(path, content);
+    const dataTransfer = await page.evaluateHandle(
+      (file) => {
+        const bytes = Uint8Array.from(atob(file.base64), (character) => character.charCodeAt(0));
+        const dropped = new DataTransfer();
+        dropped.items.add(Object.assign(new File([bytes], file.name), { pathOnDisk: file.path }));
+        return dropped;
+      },
+      { name, path, base64: readFileSync(path, 'base64') },
+    );
+    await page.getByRole('main').dispatchEvent('drop', { dataTransfer });
+  }
+  const copies = () => readdirSync(loupe.home).filter((name) => name.startsWith('dropped-'));
+
+  await drop('notes.loupe', 'Only some notes, which are long enough to have a header.');
+  await expect(page.getByText(/notes\.loupe is not/)).toBeVisible();
+  expect(copies()).toEqual([]);
+
+  await drop('交接.loupe', readFileSync(join(import.meta.dirname, '../fixtures/format-1.loupe')));
+  await expect(user.button('Workspace: 交接')).toBeVisible();
+  await expect(user.agents.filter({ hasText: 'Pantry' })).toBeVisible();
+  expect(copies()).toHaveLength(loupe.host === 'web' ? 1 : 0);
 });

@@ -3,6 +3,7 @@ import { Workspace } from '#main/workspace/workspace';
 import type { appCalls } from '#shared/api/app';
 import { fail } from '#shared/problem';
 import { version } from '../../../package.json';
+import { openDropped } from '../dropped';
 import { readPath, withExtension } from '../session';
 import type { Handlers } from './handlers';
 
@@ -36,6 +37,11 @@ export const appHandlers: Handlers<typeof appCalls> = {
     session.switchTo(Workspace.create(withExtension(readPath(path)))),
   'workspace.open': async ({ path }, { context }, session) => {
     if (readPath(path) !== context.workspace.path) await session.switchTo(Workspace.open(readPath(path)));
+  },
+  'workspace.openDropped': async ({ name, base64 }, _services, session) => {
+    const workspace = openDropped(session.parts.dataDir, name, Buffer.from(base64, 'base64'));
+    await session.switchTo(workspace);
+    return { path: workspace.path };
   },
   'workspace.saveCopy': ({ path }, { context }) => {
     const copy = withExtension(readPath(path));

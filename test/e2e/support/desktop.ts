@@ -109,6 +109,8 @@ function runPreload(origin, preload) {
     contextBridge: {
       exposeInMainWorld: (name, api) => Object.defineProperty(window, name, { value: Object.freeze(api) }),
     },
+    // Chromium tells no path, so a test that drops a file sets this one.
+    webUtils: { getPathForFile: (file) => file.pathOnDisk ?? '' },
     ipcRenderer: {
       invoke: (channel, ...args) =>
         new Promise((resolve, reject) => {

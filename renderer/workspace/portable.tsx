@@ -1,9 +1,10 @@
 import { limits } from '#shared/limits';
 import { describeAdded } from '#shared/scenario';
 import { call } from '../api/client';
+import { Capped } from '../ui/capped';
 import { FormDialog, openDialog } from '../ui/dialog';
 import { pickFiles, readBase64, saveFile } from '../ui/files';
-import { Capped, Section } from '../ui/layout';
+import { Section } from '../ui/layout';
 import { ProblemView } from '../ui/problem';
 import { toast } from '../ui/toast';
 

@@ -1,6 +1,7 @@
 import type { ReactNode } from 'react';
 import { useAction } from '../api/action';
 import { Button } from '../ui/button';
+import { Form } from '../ui/form';
 import { ProblemView } from '../ui/problem';
 
 interface Props {
@@ -13,18 +14,12 @@ interface Props {
 export function InlineForm({ action, onSubmit, children }: Props) {
   const { run, busy, problem } = useAction(onSubmit);
   return (
-    <form
-      className="flex flex-col gap-3"
-      onSubmit={(event) => {
-        event.preventDefault();
-        void run();
-      }}
-    >
+    <Form className="flex flex-col gap-3" onSubmit={run}>
       {children}
       {problem && problem.code !== 'cancelled' && <ProblemView problem={problem} />}
       <Button type="submit" className="w-fit" busy={busy}>
         {action}
       </Button>
-    </form>
+    </Form>
   );
 }

@@ -1,0 +1,5 @@
+import { useQuery } from '../api/query';
+
+export function AgentName({ agentId }: { agentId: string }) {
+  return useQuery('agents.get', { agentId }, ['agents']).data?.name;
+}
