@@ -1,14 +1,15 @@
 import { defineConfig } from 'vitest/config';
+import { limits } from './test/support/config';
 
 export default defineConfig({
   test: {
     projects: [
-      { test: { name: 'unit', include: ['test/{shared,main,renderer}/**/*.test.ts'], testTimeout: 30_000 } },
+      { test: { ...limits, name: 'unit', include: ['test/{shared,main,renderer}/**/*.test.ts'] } },
       {
         test: {
+          ...limits,
           name: 'interop',
           include: ['test/interop/**/*.test.ts'],
-          testTimeout: 120_000,
           hookTimeout: 900_000,
           fileParallelism: false,
         },

@@ -80,17 +80,19 @@ async function download(folder: string, stallMs: number): Promise<void> {
   });
   const written = () => bytesIn(scratch) + bytesIn(join(folder, 'dist'));
   let bytes = written();
-  let changedAt = Date.now();
+  // Counted in looks and not by the clock, which runs on while the machine is asleep or stalled.
+  let stillMs = 0;
   let announced = false;
 
   const watch = setInterval(() => {
     const latest = written();
+    stillMs += stallMs / 10;
     if (latest !== bytes) {
       if (!announced) console.error('Downloading Electron. This happens once.');
       announced = true;
       bytes = latest;
-      changedAt = Date.now();
-    } else if (Date.now() - changedAt > (announced ? 6 * stallMs : stallMs)) {
+      stillMs = 0;
+    } else if (stillMs > (announced ? 6 * stallMs : stallMs)) {
       installer.kill('SIGKILL');
     }
   }, stallMs / 10);

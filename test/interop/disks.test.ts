@@ -13,7 +13,7 @@ import { Failure } from '#shared/problem';
 import { cli } from '../e2e/support/host-process.js';
 import { closeServers, events, startAgent } from '../support/agents';
 import { openApp, tempDir } from '../support/app';
-import { startCli } from '../support/cli';
+import { capped, startCli } from '../support/cli';
 import { withSqlite } from '../support/sqlite';
 import { fillWorkspace, page, readWorkspace } from '../support/whole-workspace';
 
@@ -44,7 +44,7 @@ async function serveAfter(setup, folder) {
     process.execPath,
     cli,
   ];
-  const env = { ...process.env, A2A_LOUPE_HOME: tempDir() };
+  const env = { ...process.env, ...capped.env, A2A_LOUPE_HOME: tempDir() };
   const child = spawn(program, args, { env, stdio: ['ignore', 'pipe', 'pipe'] });
   const ended = Promise.all([once(child, 'close'), text(child.stderr)]);
   const unlessEnded = async (promise) =>
@@ -146,7 +146,7 @@ it('50 kills in mid-write, two processes at a time, lose nothing that was shown'
   async function killInTurn() {
     while (delays.length > 0) {
       const [name, delay] = [`run ${delays.length}`, delays.pop()];
-      const { child, result } = startCli(['send', agent.url, name, '--workspace', workspacePath]);
+      const { child, result } = startCli(['send', agent.url, name, '--workspace', workspacePath], capped);
       await Promise.race([once(child.stdout, 'data'), result]);
       await sleep(delay);
       child.kill('SIGKILL');

@@ -44,7 +44,7 @@ describe.each(pythonAgents)('$name', (definition) => {
             },
             configuration: { blocking: false, pushNotificationConfig: webhook },
           });
-    await vi.waitFor(() => expect(calls.join()).toContain(id), { timeout: 20_000 });
+    await vi.waitFor(() => expect(calls.join()).toContain(id));
     const cancelled = await call(version === '1.0' ? 'CancelTask' : 'tasks/cancel', { id });
     expect(cancelled.status.state).toMatch(/canceled/i);
   });

@@ -70,7 +70,7 @@ describe.each(pythonAgents)('$name', (definition) => {
       expect(created.json).toMatchObject({ config });
       expect((await task('push-get', taskId, 'mine')).json).toMatchObject({ config });
       await expect
-        .poll(() => webhook.requests.find(({ path }) => path === `/${taskId}`)?.headers, { timeout: 5000 })
+        .poll(() => webhook.requests.find(({ path }) => path === `/${taskId}`)?.headers)
         .toMatchObject({ 'x-a2a-notification-token': 'a-secret-push-token' });
       const listed = await task('push-list', taskId);
       const deleted = await task('push-delete', taskId, 'mine');

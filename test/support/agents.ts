@@ -1,6 +1,7 @@
 import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { createServer as createTlsServer } from 'node:https';
+import { connect, createServer as createTcpServer } from 'node:net';
 import { text } from 'node:stream/consumers';
 
 /** Small scripted agents on loopback. Whoever starts one calls `close`, or `closeServers` for all. */
@@ -35,11 +36,17 @@ export async function startServer(handle, { host = '127.0.0.1', tls = undefined 
   return { url, port, requests, close, calls: () => requests.filter(({ method }) => method === 'POST') };
 }
 
-/** The address of a port that was ours a moment ago, and now refuses. */
+/**
+ * The address of a port that was ours a moment ago, and now refuses. The connection that its server ended
+ * lingers for a minute, and so keeps the system from giving the port to a server of another test.
+ */
 export async function closedPort() {
-  const server = await startServer(() => {});
-  await server.close();
-  return server.url;
+  const server = createTcpServer((socket) => socket.end());
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+  const { port } = server.address();
+  await once(connect(port, '127.0.0.1').resume(), 'close');
+  await new Promise((resolve) => server.close(resolve));
+  return `http://127.0.0.1:${port}`;
 }
 
 export function sendJson(response, value, status = 200, headers = {}) {

@@ -73,7 +73,7 @@ export function openApp({ home = tempDir(), keychain = memoryKeychain('A test.')
         const turn = await call('chat.turn', { turnId });
         return isReady(turn) && { ...turn, text: answerText(turn.reply) };
       },
-      { timeout: 20_000, interval: 10 },
+      { interval: 10 },
     );
 
   /** Sends, and waits for the end. */

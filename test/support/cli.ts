@@ -1,6 +1,7 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { join } from 'node:path';
+import { heapCap } from './config';
 
 const cli = join(import.meta.dirname, '../../out/main/cli.js');
 
@@ -9,7 +10,10 @@ export function startCli(
   args: string[],
   { input = '' as string | Buffer, env = {}, cwd = process.cwd() } = {},
 ) {
-  const child = spawn(process.execPath, [cli, ...args], { env: { ...process.env, ...env }, cwd });
+  const child = spawn(process.execPath, [cli, ...args], {
+    env: { ...process.env, ...env },
+    cwd,
+  });
   const output = { stdout: '', stderr: '' };
   for (const name of ['stdout', 'stderr'] as const) {
     child[name].setEncoding('utf8').on('data', (text) => {
@@ -28,3 +32,6 @@ export function startCli(
 export function runCli(...args: Parameters<typeof startCli>) {
   return startCli(...args).result;
 }
+
+/** Not for every test, since any flag makes V8 pass over the bytecode that the command is built with. */
+export const capped = { env: { NODE_OPTIONS: heapCap } };

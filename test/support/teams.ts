@@ -61,7 +61,7 @@ export function teamSteps(app) {
         const run = await app.call('teams.getRun', { runId });
         return isReady(run) && run;
       },
-      { timeout: 20_000, interval: 10 },
+      { interval: 10 },
     );
 
   async function rested(runId) {

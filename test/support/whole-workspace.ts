@@ -36,7 +36,7 @@ async function addReviewedAgent(app) {
 async function addDelivery(app, agent, agentId) {
   const draft = { parts: [{ kind: 'text', text: 'Tell me later' }] };
   const { id: turnId } = await app.call('chat.send', { agentId, draft, options: {}, follow: 'push' });
-  await expect.poll(() => agent.calls().at(-1).json.method, { timeout: 20_000 }).toBe('GetTask');
+  await expect.poll(() => agent.calls().at(-1).json.method).toBe('GetTask');
   const { url, token } = agent.calls().at(-2).json.params.configuration.taskPushNotificationConfig;
   const body = JSON.stringify(events.chunk('Pushed'));
   await fetch(url, { method: 'POST', headers: { authorization: `Bearer ${token}` }, body });
@@ -66,9 +66,7 @@ export async function fillWorkspace(app) {
   const members = ['Look.', 'Look again.'].map((instruction) => ({ agentId, instruction }));
   const team = { name: 'Kitchen', mode: 'chain', members, request: 'Breakfast' };
   const { id: runId } = await app.call('teams.run', { teamId: (await app.call('teams.save', { team })).id });
-  await expect
-    .poll(() => app.call('teams.result', { runId }), { timeout: 20_000 })
-    .toMatchObject([{ text: answer }]);
+  await expect.poll(() => app.call('teams.result', { runId })).toMatchObject([{ text: answer }]);
 }
 
 /** Asks all that the window can ask with no request to anyone. Gives the answers by call, and the failures. */

@@ -1,6 +1,7 @@
 import { defineConfig } from 'vitest/config';
+import { limits } from '../../support/config';
 
 /** For the run inside the real server's private network, which ../nacos.test.ts starts. */
 export default defineConfig({
-  test: { include: ['test/interop/nacos/real-server.ts'], testTimeout: 90_000, reporters: ['verbose'] },
+  test: { ...limits, include: ['test/interop/nacos/real-server.ts'], reporters: ['verbose'] },
 });

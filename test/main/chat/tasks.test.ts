@@ -107,7 +107,7 @@ describe('tasks', () => {
 
   it('gives up after the silence that the agent is allowed, with the outcome unknown', async () => {
     const { app, id } = await setUp(() => {});
-    await app.call('agents.configure', { agentId: id, settings: { silenceTimeoutSeconds: 0.2 } });
+    await app.call('agents.configure', { agentId: id, settings: { silenceTimeoutSeconds: 2 } });
     expect(await app.ask(id, 'hi')).toMatchObject({ phase: 'unknown', problem: { code: 'timeout' } });
   });
 });

@@ -163,9 +163,7 @@ describe('the fleet', () => {
       `${live.url}/card.json`,
     ].join('\n');
     const importing = call('fleet.importList', { text, jobId: 'job' });
-    await vi.waitUntil(() => events.some(({ done, total }) => done === 2 && total === 212), {
-      timeout: 8000,
-    });
+    await vi.waitUntil(() => events.some(({ done, total }) => done === 2 && total === 212));
     await call('jobs.cancel', { jobId: 'job' });
 
     const batch = await importing;

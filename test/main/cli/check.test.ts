@@ -90,7 +90,7 @@ test.skipIf(process.platform === 'win32')('Ctrl+C cancels the tasks that the pro
     '--prompt',
     'Work for 600 seconds',
   ]);
-  await vi.waitUntil(working, { timeout: 20_000 });
+  await vi.waitUntil(working);
   child.kill('SIGINT');
   expect((await result).code).toBe(130);
   expect(await working()).toBe(0);

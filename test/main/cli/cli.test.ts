@@ -145,7 +145,7 @@ describe('send', () => {
         : reply.emit(events.task('working'), events.chunk('Going')),
     );
     const cli = startCli(['send', agent.url, 'hi']);
-    await expect.poll(() => cli.output.stdout, { timeout: 10_000 }).toBe('Going');
+    await expect.poll(() => cli.output.stdout).toBe('Going');
     cli.child.kill('SIGINT');
     expect(await cli.result).toMatchObject({ code: 1, stderr: expect.stringContaining('canceled') });
   });
@@ -154,7 +154,7 @@ describe('send', () => {
 it('runs the demo agent, talks to it, and shows its saved card once it is gone', async () => {
   const mock = startCli(['mock']);
   onTestFinished(() => void mock.child.kill());
-  await expect.poll(() => mock.output.stdout, { timeout: 20_000 }).toMatch(/^http:\/\/127\.0\.0\.1:\d+\n/);
+  await expect.poll(() => mock.output.stdout).toMatch(/^http:\/\/127\.0\.0\.1:\d+\n/);
   const workspace = ['--workspace', join(tempDir(), 'cli.loupe'), '--json'];
 
   const { json: asked } = await runCli(['send', mock.output.stdout.trim(), 'Book a table', ...workspace]);

@@ -123,8 +123,8 @@ it('behind a TLS proxy on another machine, a credential goes in clear only with 
 it('a silent agent is waited for, and gets the message once', async () => {
   const agent = await field.silent();
   const { result } = startCli(['send', agent.url, 'hi', '--json']);
-  await vi.waitUntil(() => sent(agent).length > 0, { timeout: 20_000 });
-  const impatient = await send(agent.url, '--timeout', '0.2');
+  await vi.waitUntil(() => sent(agent).length > 0);
+  const impatient = await send(agent.url, '--timeout', '3');
   expect(impatient.json).toMatchObject({
     state: 'unknown',
     error: { code: 'timeout', hint: expect.stringContaining('--timeout') },

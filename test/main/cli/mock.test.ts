@@ -14,7 +14,7 @@ async function mock(args, options = {}) {
   const { child, output, result } = startCli(['mock', ...args], options);
   const stop = () => child.kill('SIGTERM') && result;
   onTestFinished(stop);
-  const line = await vi.waitUntil(() => /^.*(?=\n)/.exec(output.stdout)?.[0], { timeout: 25_000 });
+  const line = await vi.waitUntil(() => /^.*(?=\n)/.exec(output.stdout)?.[0]);
   return { url: line, output, stop };
 }
 

@@ -57,7 +57,7 @@ test('other commands and the window read an export too', async () => {
   const { cwd, text, cli } = await pipeline();
   expect((await cli('send --workspace team.json', 'Test agent', 'Hi')).stdout).toContain('Hi');
   expect((await cli('validate --workspace team.json')).stdout).toContain('PASS Test agent');
-  expect((await cli('card x --workspace typo.json')).stderr).toContain('no such file');
+  expect((await cli('card x --workspace typo.json')).stderr).toContain('no workspace at typo.json');
   const app = openApp({ workspacePath: join(cwd, 'team.json') });
   expect((await app.call('agents.list', { offset: 0, limit: 9 })).total).toBe(1);
   expect((await app.call('app.info')).notice).toContain('This is an export');

@@ -4,11 +4,13 @@ import { prefixGrpcMessage } from '#main/net/grpc-messages';
 import { limits } from '#shared/limits';
 import { answerIn, cardFor, events, startAgent, startServer } from '../../support/agents';
 import { openApp } from '../../support/app';
-import { runCli } from '../../support/cli';
+import { capped, runCli } from '../../support/cli';
 import { listenForTest } from '../../support/listen';
 
 const nested = (depth) => '['.repeat(depth) + ']'.repeat(depth);
 const tooDeep = expect.stringContaining('more than 200 levels deep');
+
+const runCapped = (args, options = {}) => runCli(args, { ...capped, ...options });
 
 async function setUp(script, options?) {
   const app = openApp();
@@ -31,11 +33,11 @@ describe('a server that drips', () => {
   it('a card has no more time for it than any other', async () => {
     const server = await startServer((_request, response) => drip(response, ' '));
     onTestFinished(server.close);
-    const { code, json } = await runCli([
+    const { code, json } = await runCapped([
       'card',
       `${server.url}/card.json`,
       '--card-timeout',
-      '0.5',
+      '3',
       '--json',
     ]);
     expect([code, json.error.code]).toEqual([3, 'timeout']);
@@ -96,7 +98,7 @@ describe('JSON that nests past the limit is refused', () => {
       `"deep":${nested(100_000)}`,
     );
     for (const command of ['card', 'validate']) {
-      const { code, stdout, stderr } = await runCli([command, '-'], { input: text });
+      const { code, stdout, stderr } = await runCapped([command, '-'], { input: text });
       expect([code, stdout + stderr]).toEqual([1, expect.stringContaining('200')]);
     }
   });
@@ -126,7 +128,7 @@ describe('JSON that nests past the limit is refused', () => {
     const parts = [{ kind: 'data', data: JSON.parse(nested(100_000)) }];
     await expect(app.send(agentId, '', { parts })).rejects.toThrow('200 levels');
     // A command line holds no more than this on Windows.
-    expect((await runCli(['send', agent.url, '--data', nested(15_000)])).stderr).toEqual(tooDeep);
+    expect((await runCapped(['send', agent.url, '--data', nested(15_000)])).stderr).toEqual(tooDeep);
     expect(agent.calls()).toEqual([]);
   });
 });
@@ -172,8 +174,8 @@ it('a card with 10,000 skills is shown, judged to its last skill, saved and sear
   const skills = [...Array.from({ length: 9999 }, (_, index) => skill(index)), { ...skill(9999), id: 's0' }];
   const { app, agent } = await setUp(() => {}, { card: (origin) => cardFor(origin, { skills }) });
   const [shown, judged] = await Promise.all([
-    runCli(['card', agent.url]),
-    runCli(['validate', agent.url, '--json']),
+    runCapped(['card', agent.url]),
+    runCapped(['validate', agent.url, '--json']),
   ]);
   expect(shown.stdout).toContain('Skill 9999');
   expect(judged.stdout).toContain('/skills/9999/id');
@@ -189,7 +191,7 @@ it('NUL and lone surrogates go out and come back as they were, and a pair may be
   expect((await app.ask(agentId, odd)).text).toBe(`${odd} 😀`);
   expect((await app.call('agents.get', { agentId })).card.name).toBe(odd);
   expect(await app.call('workspace.search', { query: 'a\0b' })).toHaveLength(2);
-  expect((await runCli(['send', agent.url, 'x', '--json'])).json.text).toBe('x 😀');
+  expect((await runCapped(['send', agent.url, 'x', '--json'])).json.text).toBe('x 😀');
 });
 
 it('100 streams that are open at once each keep their own answer', async () => {

@@ -199,7 +199,7 @@ describe('markup, terminal escapes and formulas from an agent do nothing', () =>
     onTestFinished(agent.close);
     const { child, output, result } = startCli(['mock', '--card', agent.url]);
     onTestFinished(() => void child.kill());
-    await expect.poll(() => output.stdout + output.stderr, { timeout: 20_000 }).toContain(marker);
+    await expect.poll(() => output.stdout + output.stderr).toContain(marker);
     child.kill();
     const { stdout, stderr } = await result;
     checks.text(stdout + stderr);

@@ -68,7 +68,7 @@ test('streams are cut on every interface', async () => {
 test('a delayed call waits unanswered, while the card and later calls do not', async () => {
   const mock = await startMock({ faults: { delayMs: 3_600_000 } });
   rpc(`${mock.url}/a2a/jsonrpc`, 'SendMessage', { message: hello }).catch(() => {});
-  await vi.waitUntil(async () => (await mock.requests())[0].method === 'SendMessage');
+  await vi.waitUntil(async () => (await mock.requests())[0]?.method === 'SendMessage');
   expect((await fetch(`${mock.url}/.well-known/agent-card.json`)).status).toBe(200);
   await mock.configure({ faults: {} });
   expect((await mock.ask('again')).text).toBe('You said: again');

@@ -130,20 +130,25 @@ test('a conversation whose traffic was pruned still replays', async () => {
 });
 
 test('the pauses are kept, unless it is told to answer at once', async () => {
-  const agent = await startAgent(async (_request, reply) => {
+  const app = openApp();
+  let finish = () => {};
+  const agent = await startAgent((_request, reply) => {
     reply.emit(events.task('working'));
-    setTimeout(
-      () => reply.stream([events.chunk('Late', { lastChunk: true }), events.status('completed')]),
-      1500,
-    );
+    finish = () => reply.stream([events.chunk('Late', { lastChunk: true }), events.status('completed')]);
   });
-  const mock = await replayOf(agent.url, ['Hello'], { atOnce: false });
+  const { id: agentId } = await app.add(agent.url);
+  const { id, conversationId } = await app.send(agentId, 'Hello');
+  await app.turnWhen(id, ({ reply }) => reply.state);
+  const anHourOn = vi.spyOn(performance, 'now').mockReturnValue(performance.now() + 3_600_000);
+  finish();
+  await app.turnWhen(id).finally(() => anHourOn.mockRestore());
+
+  const mock = await startMock({ app, source: { agentId, conversationId }, atOnce: false });
   const slow = await mock.app.send(mock.agentId, 'Hello');
   await vi.waitUntil(async () => (await mock.app.call('chat.turn', { turnId: slow.id })).reply.state);
   await mock.configure({ atOnce: true });
   expect((await mock.ask('Hello')).text).toBe('Late');
   expect((await mock.app.call('chat.turn', { turnId: slow.id })).phase).toBe('running');
-  expect((await mock.app.turnWhen(slow.id)).text).toBe('Late');
 });
 
 test("a broken agent's answer is replayed as a correct stream", async () => {

@@ -26,7 +26,7 @@ test('closing in the middle of streams leaves no socket or timer, and frees the 
   await busy.close();
   await Promise.allSettled(streams.map((stream) => stream.return()));
   // The wait's own two timers are in the count.
-  await vi.waitFor(() => expect(open()).toBeLessThanOrEqual(before + 2), { timeout: 10_000 });
+  await vi.waitFor(() => expect(open()).toBeLessThanOrEqual(before + 2));
   await (await startDemoAgent({ port: Number(new URL(busy.url).port) })).close();
 });
 

@@ -1,7 +1,9 @@
 import { createServer } from 'node:http';
+import { finished } from 'node:stream';
 import { json } from 'node:stream/consumers';
 import { afterAll, expect, test, vi } from 'vitest';
 import { startDemoAgent } from '#main/mock/demo';
+import { afterListening } from '#main/patience';
 import { listenForTest } from '../../support/listen';
 import { connect, interfaces, rpc } from '../../support/mock-wire';
 
@@ -19,7 +21,7 @@ async function startReceiver({ answers = true } = {}) {
   return { url: `http://127.0.0.1:${port}/hook`, calls };
 }
 
-const eventually = (check) => vi.waitFor(check, { timeout: 10_000 });
+const eventually = (check) => vi.waitFor(check);
 
 function sendWithPush(origin, text, taskPushNotificationConfig) {
   const message = { messageId: 'm', role: 'ROLE_USER', parts: [{ text }] };
@@ -85,6 +87,10 @@ test('closing the agent ends a call that the receiver never answers', async () =
   await sendWithPush(other.url, 'hi', { url });
   await eventually(() => expect(calls).toHaveLength(1));
   await other.close();
-  await vi.waitFor(() => expect(calls[0].socket.destroyed).toBe(true), { timeout: 3000 });
+  // Sooner than the call's own time limit would end it.
+  await new Promise((resolve, reject) => {
+    const stop = afterListening(3000, () => reject(new Error('The call is still open.')));
+    finished(calls[0].socket, () => resolve(stop()));
+  });
   expect(calls).toHaveLength(1);
 });

@@ -155,7 +155,7 @@ describe('the push receiver', () => {
     GetTask: [events.task('working').task, holding('completed', 'ha ha ha ').task],
   });
   async function webhookOf(agent) {
-    await expect.poll(() => agent.methods(), { timeout: 10_000 }).toContain('GetTask');
+    await expect.poll(() => agent.methods()).toContain('GetTask');
     const { url, token } = agent.calls()[0].json.params.configuration.taskPushNotificationConfig;
     const post = async (body, headers: object = { authorization: `Bearer ${token}` }, to = url) =>
       (await fetch(to, { method: 'POST', headers: { ...headers }, body: JSON.stringify(body) })).status;

@@ -71,7 +71,7 @@ it.skipIf(process.platform === 'win32').each([
   const member = await startMember('A', endless);
   const { app, start, latest } = await saved('chain', [member]);
   const { child } = start();
-  await vi.waitUntil(() => member.messages().length > 0, 20_000);
+  await vi.waitUntil(() => member.messages().length > 0);
   await expect(app.call('teams.continue', { runId: (await latest()).id })).rejects.toThrow('Another process');
   child.kill(signal);
   await once(child, 'close');

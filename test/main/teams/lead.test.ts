@@ -180,7 +180,7 @@ it.each([
 it('cancels while the model is thinking', async () => {
   const { app, start, rested, team, model } = await led(() => undefined);
   const runId = await start(team);
-  await vi.waitUntil(() => model.requests.length > 0, 10_000);
+  await vi.waitUntil(() => model.requests.length > 0);
   await app.call('teams.cancel', { runId });
   expect((await rested(runId)).state).toBe('canceled');
 });

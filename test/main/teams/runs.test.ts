@@ -131,7 +131,7 @@ describe('a star', () => {
     const runId = await start(
       await save('star', [await hold('A'), await hold('B')], { instructions: ['one', 'two'] }),
     );
-    await vi.waitUntil(() => held.size === 2, 10_000);
+    await vi.waitUntil(() => held.size === 2);
     for (const name of ['B', 'A']) held.get(name)();
     expect((await rested(runId)).text).toBe('## A\n\none\n\ngo\n\n## B\n\ntwo\n\ngo');
   });
@@ -167,6 +167,7 @@ describe('a star', () => {
     const merger = await startMember('M');
     const runId = await start(await save('star', [...members, merger], { merges: true }));
     await when(runId, ({ hops }) => hops[2]?.state === 'waiting');
+    await vi.waitUntil(() => members.every((each) => each.messages().length > 0));
     await app.call('teams.cancel', { runId });
     const run = await rested(runId);
     expect(members.map((each) => each.cancels().length)).toEqual([1, 1, 1, 1]);

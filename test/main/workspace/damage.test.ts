@@ -66,7 +66,7 @@ describe('a read-only workspace', () => {
     );
     const workspacePath = join(tempDir(), 'killed.loupe');
     const cli = startCli(['send', agent.url, 'go', '--workspace', workspacePath]);
-    await expect.poll(() => cli.output.stdout, { timeout: 20_000 }).toBe('half');
+    await expect.poll(() => cli.output.stdout).toBe('half');
     cli.child.kill('SIGKILL');
     await cli.result;
     chmodSync(workspacePath, 0o444);

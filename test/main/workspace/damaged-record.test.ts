@@ -80,7 +80,7 @@ it('the window is told when a list meets damage, and the agent can be added agai
   const { workspacePath, urls } = await twoAgentsOneDamaged();
   const app = openApp({ workspacePath });
   await app.call('agents.list', page);
-  await expect.poll(() => app.events, { timeout: 20_000 }).toContainEqual({ type: 'changed', topic: 'app' });
+  await expect.poll(() => app.events).toContainEqual({ type: 'changed', topic: 'app' });
   await app.add(urls[0]);
   expect((await app.call('agents.list', page)).items).toHaveLength(2);
 });

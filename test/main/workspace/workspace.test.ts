@@ -97,7 +97,7 @@ describe('a workspace', () => {
     });
     const workspacePath = join(tempDir(), 'killed.loupe');
     const cli = startCli(['send', agent.url, 'count', '--workspace', workspacePath]);
-    await expect.poll(() => cli.output.stdout, { timeout: 10_000 }).toContain(' 50 ');
+    await expect.poll(() => cli.output.stdout).toContain(' 50 ');
 
     const beside = openApp({ workspacePath });
     expect((await beside.call('chat.turn', { turnId: 1 })).phase).toBe('running');

@@ -7,7 +7,7 @@ import { connectionContract } from './connection-contract';
 import { gatewayMetadata, startGateway, startReplica } from './services';
 import { connectTo, rulesOf } from './steps';
 
-const eventually = (check) => vi.waitFor(check, { timeout: 15_000, interval: 100 });
+const eventually = (check) => vi.waitFor(check, { interval: 100 });
 
 /** `server()` gives `{url, consoleUrl, version, username, password}`. */
 export function nacosContract(server, { version, loginForAll }) {

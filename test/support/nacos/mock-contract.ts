@@ -5,7 +5,7 @@ import { startCli } from '../cli';
 import { startMock } from '../mocks';
 import { connectTo } from './steps';
 
-export const eventually = (check) => vi.waitFor(check, { timeout: 20_000, interval: 200 });
+export const eventually = (check) => vi.waitFor(check, { interval: 200 });
 
 export function mockContract(server, { version }) {
   const ways = version.startsWith('2') ? ['service'] : ['service', 'a2a'];

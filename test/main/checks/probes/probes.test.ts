@@ -1,4 +1,4 @@
-import { describe, expect, onTestFinished, test } from 'vitest';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { probes } from '#main/checks/probes/catalogue';
 import { startDemoAgent } from '#main/mock/demo';
 import { bindingLabel } from '#shared/a2a/protocol';
@@ -141,12 +141,13 @@ const breaches = {
     also: ['history-limit'],
   },
   'send-immediate': {
-    options: { prompts: { usual: 'Work for 1.2 seconds' } },
-    bend: on('SendMessage', (call) =>
-      call.forward({
-        params: { ...call.params, configuration: { ...call.params.configuration, returnImmediately: false } },
-      }),
-    ),
+    options: { prompts: { usual: 'Hello' } },
+    bend: on('SendMessage', (call) => {
+      vi.advanceTimersByTime(3_600_000);
+      const configuration = { ...call.params.configuration, returnImmediately: false };
+      return call.forward({ params: { ...call.params, configuration } });
+    }),
+    stopsClock: true,
     says: 'came back finished',
   },
   'send-edge-input': {
@@ -204,7 +205,9 @@ const breaches = {
 
 describe('an agent that breaks one rule', () => {
   test.for(probes.map(({ id }) => id))('fails %s, and nothing unrelated', async (id) => {
-    const { bend, says, also = [], key, ...setup } = breaches[id];
+    const { bend, says, also = [], key, stopsClock, ...setup } = breaches[id];
+    if (stopsClock) vi.useFakeTimers({ toFake: ['performance'] });
+    onTestFinished(() => void vi.useRealTimers());
     const subject = await bent(bend, setup);
     if (key) await saveKey(subject, key);
     const run = await subject.check({ allowTasks: true });

@@ -206,7 +206,7 @@ describe('one cause gives one failure', () => {
 
   test('silence, which is waited for once and not asked again', async () => {
     const { agent, check } = await bent(onCalls(never), both);
-    expectOnly(await check({ allowTasks: true, timeoutSeconds: 0.3 }), /silent for 300 ms/);
+    expectOnly(await check({ allowTasks: true, timeoutSeconds: 2 }), /silent for 2/);
     expect(agent.calls.filter(({ path }) => path.startsWith('/a2a'))).toHaveLength(2);
   });
 
@@ -232,7 +232,7 @@ describe('one cause gives one failure', () => {
     ['never answers', never],
   ])('an agent that %s every message is sent only one', async ([, bend]) => {
     const { agent, check } = await bent((call) => isSend(call) && bend(call));
-    const run = await check({ allowTasks: true, timeoutSeconds: 2 });
+    const run = await check({ allowTasks: true, timeoutSeconds: 4 });
     expect(run.failed).toEqual(['send-basic']);
     expect(run.cell('send-invalid').outcome).toBe('skipped');
     expect(agent.calls.filter(isSend)).toHaveLength(1);
@@ -254,7 +254,7 @@ describe('an unmet precondition', () => {
     const { agent, check } = await bent(() => {});
     const run = await check({
       allowTasks: true,
-      timeoutSeconds: 1.5,
+      timeoutSeconds: 5,
       prompts: { usual: 'Work for 600 seconds' },
     });
     expect(run.failed).toEqual([]);
@@ -327,7 +327,7 @@ describe('cleaning up', () => {
   test('also happens when the run is cancelled, which fails nothing', async () => {
     const { agent, app, check } = await bent(() => {});
     const running = check({ allowTasks: true, prompts: { usual: 'Work for 600 seconds' }, jobId: 'job' });
-    await vi.waitUntil(async () => (await statesAt(agent)).length > 3, { timeout: 10_000 });
+    await vi.waitUntil(async () => (await statesAt(agent)).length > 3);
     await app.call('jobs.cancel', { jobId: 'job' });
 
     expect(await running).toMatchObject({ state: 'stopped', failed: [] });

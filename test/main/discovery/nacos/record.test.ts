@@ -19,7 +19,7 @@ async function startStalling() {
     isOpen = true;
     for (const resolve of held) resolve();
   };
-  return { ...server, release, stalled: () => vi.waitUntil(() => held.length > 0, 10_000) };
+  return { ...server, release, stalled: () => vi.waitUntil(() => held.length > 0) };
 }
 
 test('every exchange of a scan is recorded whole, a large one too, under an id of its own', async () => {
@@ -53,7 +53,7 @@ test('a result is stored with its exchanges while the scan goes on, and cancelli
     (await trafficOf(app)).filter(({ request }) => request.url.startsWith(`${url}/`));
 
   await slow.stalled();
-  await vi.waitUntil(async () => (await entries()).length === 1, 10_000);
+  await vi.waitUntil(async () => (await entries()).length === 1);
   expect(await at(quick)).toHaveLength(quick.requests.length);
 
   await app.call('jobs.cancel', { jobId: 'scan' });

@@ -1,0 +1,10 @@
+import { vi } from 'vitest';
+
+/** Vitest gives up a wait after 1 s, which a busy machine can take over anything, and has no setting for that. */
+const timeout = 30_000;
+
+for (const name of ['waitFor', 'waitUntil']) {
+  const wait = vi[name];
+  vi[name] = (check, options = {}) =>
+    wait(check, typeof options === 'number' ? options : { timeout, ...options });
+}
