@@ -39,9 +39,9 @@ export class SearchIndex {
 
   indexCard(agentId: string, text: string): void {
     this.db.run(
-      'REPLACE INTO card_search (rowid, text) SELECT key, ? FROM agents WHERE id = ?',
-      text,
+      'REPLACE INTO card_search (rowid, text) VALUES ((SELECT key FROM agents WHERE id = ?), ?)',
       agentId,
+      text,
     );
   }
 

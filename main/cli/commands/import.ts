@@ -24,7 +24,7 @@ async function importFrom(path: string, options: Options): Promise<void> {
   // Neither a file that is refused nor a dry run should leave a new, empty workspace behind.
   const rehearsal = existsSync(workspace)
     ? undefined
-    : await withServices({}, (services) => importFile(services, path));
+    : await withServices({}, (services) => importFile(services, path, { dryRun: true }));
   const summary =
     (dryRun && rehearsal) ||
     (await withServices(options, (services) => importFile(services, path, { dryRun })));
