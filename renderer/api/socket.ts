@@ -29,6 +29,21 @@ function takeToken(): string {
   return sessionStorage.getItem('token') ?? '';
 }
 
+/** A text message ends whatever came in binary slices before it. */
+function joinSlices(onText: (text: string) => void) {
+  const decoder = new TextDecoder('utf-8', { ignoreBOM: true });
+  let begun = '';
+  return ({ data }: MessageEvent<string | ArrayBuffer>) => {
+    if (typeof data !== 'string') {
+      begun += decoder.decode(data, { stream: true });
+      return;
+    }
+    const text = begun + data;
+    begun = '';
+    onText(text);
+  };
+}
+
 /** The bridge to the web host. It reconnects by itself, and never repeats a call. */
 export function connectSocket(): Bridge {
   const url = `${location.origin.replace(/^http/, 'ws')}/api?token=${encodeURIComponent(takeToken())}`;
@@ -49,7 +64,8 @@ export function connectSocket(): Bridge {
   function open(): WebSocket {
     const next = new WebSocket(url);
     next.onopen = () => useConnection.setState('open');
-    next.onmessage = (event) => receive(JSON.parse(event.data));
+    next.binaryType = 'arraybuffer';
+    next.onmessage = joinSlices((text) => receive(JSON.parse(text)));
     next.onclose = () => {
       useConnection.setState((state) => (state === 'open' || state === 'lost' ? 'lost' : 'refused'));
       for (const resolve of waiting.values()) resolve(disconnected);

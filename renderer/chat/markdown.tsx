@@ -66,7 +66,9 @@ const shortLength = 1000;
 const deepNesting = /^(?:[ \t]*(?:>|[-*+] |\d+[.)] )){24}/m;
 
 function estimateHeight(text: string): number {
-  return Math.round(Math.max(text.length / 90, (text.match(/\n/g)?.length ?? 0) + 1) * 20);
+  let lines = 1;
+  for (let at = text.indexOf('\n'); at >= 0; at = text.indexOf('\n', at + 1)) lines++;
+  return Math.round(Math.max(text.length / 90, lines) * 20);
 }
 
 /** The browser lays such an element out only when it is near the view. */

@@ -117,6 +117,8 @@ export function readTurns(conversationId: number, before?: number) {
   return reading(async () => {
     try {
       const { turns, earlier } = await call('chat.turns', { conversationId, before, limit: turnsPerPage });
+      // Parsing a very long answer and drawing it would be one long task together.
+      await new Promise((resolve) => setTimeout(resolve));
       const known = useChat.getState().threads[conversationId];
       const hasOlder = known && (known.turnIds[0] ?? Infinity) < (turns[0]?.id ?? 0);
       keep(conversationId, turns, { earlier: hasOlder ? known.earlier : earlier, problem: undefined });

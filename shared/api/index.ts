@@ -80,6 +80,9 @@ export interface Bridge {
   pathOf?(file: Blob): string;
 }
 
-/** The web host's WebSocket, at `/api?token=…`, carries these as JSON. */
+/**
+ * The web host's WebSocket, at `/api?token=…`, carries these as JSON. A long result comes as binary messages
+ * with its UTF-8, and then an empty text message.
+ */
 export type SocketRequest = { id: number; name: CallName; input: unknown };
 export type SocketMessage = { id: number; result: Result } | { events: AppEvent[] };

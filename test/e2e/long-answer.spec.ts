@@ -6,7 +6,12 @@ test('a very long answer reopens whole at its end, and is Markdown wherever it i
   user,
 }) => {
   const count = 12_000;
-  const text = Array.from({ length: count }, (_, index) => `Paragraph **${index}** of the answer.\n\n`);
+  // Over a megabyte, which the web host sends in slices, some of them cut inside a character.
+  const ending = '订单已经完成了'.repeat(9);
+  const text = Array.from(
+    { length: count },
+    (_, index) => `Paragraph **${index}** of the answer. ${ending}\n\n`,
+  );
   const agent = await startAgent((_, reply) => reply.stream(answerIn(text.join(''))));
   await user.chatWith(agent.url);
   await user.say('Go');
@@ -15,6 +20,7 @@ test('a very long answer reopens whole at its end, and is Markdown wherever it i
 
   await expect(user.log.locator('strong', { hasText: `${count - 1}` })).toBeInViewport();
   await expect.poll(async () => (await user.log.textContent()).match(/Paragraph/g).length).toBe(count);
+  expect(await user.log.textContent()).not.toContain('\uFFFD');
   await user.log.hover();
   await page.mouse.wheel(0, -100);
   await user.log.locator('.markdown', { hasText: '**5000**' }).scrollIntoViewIfNeeded();
