@@ -64,3 +64,23 @@ test('the keyboard alone adds an agent, talks to it and changes the theme', asyn
   await expect(page.locator('html')).toHaveCSS('color-scheme', 'dark');
   await expect(user.field('Message')).toBeFocused();
 });
+
+test('the focus stays near a control that goes away, and follows the filter', { tag: '@web' }, async ({
+  page,
+  user,
+  demo,
+}) => {
+  await user.add(demo.url);
+  await expect(page.getByRole('main')).toBeFocused();
+  await user.tab('Auth');
+  await user.field('Header 1 name').fill('X-Team');
+  await user.button('Remove header 1').press('Enter');
+  await expect(page.locator('form :focus').filter({ has: user.field('Header 1 name') })).toBeVisible();
+  await page.keyboard.press('Tab');
+  await expect(user.field('Header 1 name')).toBeFocused();
+
+  await page.keyboard.press('ControlOrMeta+f');
+  await expect(page.getByRole('searchbox', { name: 'Filter agents' })).toBeFocused();
+  await page.keyboard.type('demo\n');
+  await expect(page.getByRole('main')).toBeFocused();
+});

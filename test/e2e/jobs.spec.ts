@@ -72,6 +72,7 @@ test('onboard 50 agents from Nacos and hand over a report', async ({ page, user 
   await keys.see('the fleet', rowsOf('Fleet').first(), page.getByRole('main'));
   await keys.reach(page.getByRole('radio', { name: 'All' }));
   await keys.press('ArrowRight');
+  await expect(page.getByRole('radio', { name: 'Errors' })).toBeFocused();
   await keys.press('Space');
   await expect(rowsOf('Fleet')).toHaveText([/门店 10/, /门店 20/, /门店 30/, /门店 40/, /门店 50/]);
   await keys.use(user.button('Export report'));
