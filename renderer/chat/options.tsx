@@ -1,5 +1,6 @@
 import { SlidersHorizontal } from 'lucide-react';
 import type { Agent } from '#shared/api/agents';
+import { PushFields } from '../tasks/push-fields';
 import { Badge } from '../ui/badge';
 import { Button } from '../ui/button';
 import { JsonEditor } from '../ui/code';
@@ -105,13 +106,10 @@ function Fields({ agent, form }: Props) {
       )}
       <div className="col-span-2">
         <Disclosure summary={form.pushUrl ? 'Push notifications: on' : 'Push notifications'}>
-          <TextField label="Webhook URL" placeholder="https://example.com/hook" {...bind('pushUrl')} />
-          <div className="grid grid-cols-2 gap-3">
-            <TextField label="Configuration id" {...bind('pushId')} />
-            <TextField label="Token" type="password" {...bind('pushToken')} />
-            <TextField label="Authentication scheme" placeholder="Bearer" {...bind('pushScheme')} />
-            <TextField label="Credentials" type="password" {...bind('pushCredentials')} />
-          </div>
+          <PushFields
+            form={form}
+            onChange={(push) => editDraft(agent.id, { options: { ...form, ...push } })}
+          />
         </Disclosure>
       </div>
     </div>

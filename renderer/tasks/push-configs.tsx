@@ -9,23 +9,32 @@ import { Badge } from '../ui/badge';
 import { Button, IconButton } from '../ui/button';
 import { Capped } from '../ui/capped';
 import { confirm, FormDialog, openDialog, prompt } from '../ui/dialog';
-import { TextField } from '../ui/field';
 import { Section } from '../ui/layout';
 import { ProblemView } from '../ui/problem';
+import { PushFields, type PushForm } from './push-fields';
 
 function AddDialog({ onSubmit }: { onSubmit(config: PushConfig): unknown }) {
-  const [form, setForm] = useState({ url: '', id: '', token: '', scheme: '', credentials: '' });
-  const bind = (name: keyof typeof form) => ({
-    value: form[name],
-    onChange: (value: string) => setForm({ ...form, [name]: value }),
+  const [form, setForm] = useState<PushForm>({
+    pushUrl: '',
+    pushId: '',
+    pushToken: '',
+    pushScheme: '',
+    pushCredentials: '',
   });
   const typed = (name: keyof typeof form) => form[name].trim() || undefined;
 
   function submit() {
-    const credentials = typed('credentials');
+    const credentials = typed('pushCredentials');
     const authentication =
-      (credentials ?? typed('scheme')) ? { scheme: typed('scheme') ?? 'Bearer', credentials } : undefined;
-    return onSubmit({ url: form.url.trim(), id: typed('id'), token: typed('token'), authentication });
+      (credentials ?? typed('pushScheme'))
+        ? { scheme: typed('pushScheme') ?? 'Bearer', credentials }
+        : undefined;
+    return onSubmit({
+      url: form.pushUrl.trim(),
+      id: typed('pushId'),
+      token: typed('pushToken'),
+      authentication,
+    });
   }
 
   return (
@@ -35,13 +44,7 @@ function AddDialog({ onSubmit }: { onSubmit(config: PushConfig): unknown }) {
       action="Add"
       onSubmit={submit}
     >
-      <TextField label="Webhook URL" placeholder="https://example.com/hook" {...bind('url')} />
-      <div className="grid grid-cols-2 gap-3">
-        <TextField label="Configuration id" placeholder="The agent’s choice" {...bind('id')} />
-        <TextField label="Token" type="password" {...bind('token')} />
-        <TextField label="Authentication scheme" placeholder="Bearer" {...bind('scheme')} />
-        <TextField label="Credentials" type="password" {...bind('credentials')} />
-      </div>
+      <PushFields form={form} onChange={setForm} />
     </FormDialog>
   );
 }

@@ -1,8 +1,11 @@
-import { ChevronDown, Download } from 'lucide-react';
+import { ChevronDown, Download, X } from 'lucide-react';
 import { bindingLabel, bindings } from '#shared/a2a/protocol';
 import type { TrafficFilter } from '#shared/api/traffic';
+import { AgentName } from '../agents/agent-name';
+import { AgentPicker } from '../agents/agent-picker';
 import { useQuery } from '../api/query';
 import { Button, IconButton } from '../ui/button';
+import { openDialog } from '../ui/dialog';
 import { Input } from '../ui/field';
 import { Menu, MenuItem } from '../ui/menu';
 import { report } from '../ui/toast';
@@ -47,6 +50,34 @@ function Choice<Value extends string>({ name, value, options, onChange }: Choice
   );
 }
 
+/** A workspace can have thousands, which is too many for a menu. */
+function AgentChoice({
+  agentId,
+  onChange,
+}: {
+  agentId?: string;
+  onChange(agentId: string | undefined): void;
+}) {
+  const pick = () =>
+    openDialog(<AgentPicker title="Show the traffic of" onPick={({ id }) => onChange(id)} />);
+  return (
+    <>
+      <Button small variant={agentId ? 'plain' : 'ghost'} onClick={pick}>
+        <span className="max-w-48 truncate">
+          Agent
+          {agentId && (
+            <>
+              : <AgentName agentId={agentId} />
+            </>
+          )}
+        </span>
+        <ChevronDown />
+      </Button>
+      {agentId && <IconButton small label="Show every agent" icon={X} onClick={() => onChange(undefined)} />}
+    </>
+  );
+}
+
 interface Props {
   filter: TrafficFilter;
   query: string;
@@ -56,8 +87,6 @@ interface Props {
 }
 
 export function FilterBar({ filter, query, choosesAgent, onFilter, onQuery }: Props) {
-  const agents = useQuery('agents.list', choosesAgent ? { offset: 0, limit: 1000 } : undefined, ['agents'])
-    .data?.items;
   const methods = useQuery('traffic.methods', { agentId: filter.agentId }, ['traffic']).data ?? [];
   return (
     <search
@@ -73,14 +102,7 @@ export function FilterBar({ filter, query, choosesAgent, onFilter, onQuery }: Pr
           onChange={(event) => onQuery(event.target.value)}
         />
       </div>
-      {agents && (
-        <Choice
-          name="Agent"
-          value={filter.agentId}
-          options={agents.map(({ id, name }) => [id, name])}
-          onChange={(agentId) => onFilter({ agentId })}
-        />
-      )}
+      {choosesAgent && <AgentChoice agentId={filter.agentId} onChange={(agentId) => onFilter({ agentId })} />}
       <Choice
         name="Status"
         value={filter.status}

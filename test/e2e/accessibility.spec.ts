@@ -1,4 +1,4 @@
-import { seriousFindings } from './looks';
+import { overflowing, seriousFindings } from './looks';
 import { expect, test } from './steps';
 
 // The tabs and pages themselves are in screens.spec.ts.
@@ -7,12 +7,22 @@ for (const colorScheme of ['light', 'dark'] as const) {
     page,
     user,
     demo,
+    host,
   }) => {
     test.slow();
+    // Between them, the two hosts take each theme at both sizes.
+    const isSmall = (host === 'web') === (colorScheme === 'light');
+    await page.setViewportSize(isSmall ? { width: 900, height: 600 } : { width: 2560, height: 1440 });
     await page.emulateMedia({ colorScheme });
     const check = async (view, shown) => {
       await expect(shown).toBeVisible();
       expect.soft(await seriousFindings(page), view).toEqual([]);
+      await expect
+        .configure({ soft: true })
+        .poll(() => overflowing(page), view)
+        .toEqual([]);
+      if (process.env.SCREENSHOTS)
+        await page.screenshot({ path: `${process.env.SCREENSHOTS}/${host} ${colorScheme} ${view}.png` });
     };
 
     await check('first screen', user.button('Try the demo agent'));
@@ -39,6 +49,26 @@ for (const colorScheme of ['light', 'dark'] as const) {
     await user.button('Unfinished tasks').click();
     await user.tab('Push receiver');
     await check('push receiver', user.button('Start the receiver'));
+    await user.run('Go to all traffic');
+    await page.getByRole('button', { name: 'Agent', exact: true }).click();
+    await check('agent picker', user.dialog.getByRole('button', { name: 'Demo agent' }));
+    await user.dialog.getByRole('button', { name: 'Demo agent' }).click();
+    await expect(user.button('Agent: Demo agent')).toBeFocused();
+    await user.pick('Exchange actions', 'Edit and resend');
+    await check('resend', user.field('Body'));
+    await user.button('Close').click();
+    for (const title of [
+      'Add from pasted JSON',
+      'Add an endpoint',
+      'Import a list',
+      'Connect to Nacos',
+      'New mock',
+      'Prune',
+    ]) {
+      await user.run(title);
+      await check(title, user.dialog.getByRole('button', { name: 'Cancel' }));
+      await user.button('Cancel').click();
+    }
     await user.search('sales');
     await check('palette', user.dialog.getByRole('group', { name: 'Traffic' }));
   });
