@@ -13,6 +13,8 @@ import { NacosAgents } from './nacos-agents';
 import { groupsLeftOut, isOfEverything, namesIn, scopeOf } from './scope';
 import { defaultGroup, readNamespace } from './settings';
 
+const lingerMs = 250;
+
 export interface ScanOptions {
   signal?: AbortSignal;
   /** `entry` is absent for a service that is no agent. */
@@ -42,7 +44,8 @@ export class Scans {
     try {
       return await this.scanThrough(inBulk, recorder, request, options);
     } finally {
-      net.close();
+      // Closing a connection to each agent takes a while, so the result goes first.
+      setTimeout(() => net.close(), lingerMs).unref();
       await recorder.commit();
     }
   }
