@@ -1,5 +1,5 @@
 import { defineConfig } from 'vitest/config';
-import { limits } from './test/support/config';
+import { limits } from './test/support/config.js';
 
 export default defineConfig({
   test: {

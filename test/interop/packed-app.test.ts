@@ -28,14 +28,27 @@ const defaultFuses = {
 
 const filesIn = (path) => readdirSync(path, { recursive: true, encoding: 'utf8' });
 
-beforeAll(async () => {
-  const stub = join(folder, 'stub');
+async function pack(executable, ...options) {
+  const stub = join(folder, `stub of ${executable}`);
   mkdirSync(join(stub, 'resources'), { recursive: true });
-  writeFileSync(join(stub, 'electron'), `${fuseMark}\x01\x08${Object.values(defaultFuses).join('')}`);
+  writeFileSync(join(stub, executable), `${fuseMark}\x01\x08${Object.values(defaultFuses).join('')}`);
   const settings = [`-c.electronDist=${stub}`, `-c.directories.output=${folder}`];
-  await run('npm', ['exec', '--no', '--', 'electron-builder', '--linux', '--dir', ...settings], {
+  await run('npm', ['exec', '--no', '--', 'electron-builder', '--dir', ...options, ...settings], {
     cwd: root,
   });
+}
+
+const addonsIn = (path) =>
+  filesIn(path)
+    .filter((file) => file.endsWith('.node'))
+    .sort();
+const addonsFor = (platform) => [
+  `node_modules/@photostructure/sqlite/prebuilds/${platform}/@photostructure+sqlite.glibc.node`,
+  `node_modules/keytar/prebuilds/${platform}/keytar.node`,
+];
+
+beforeAll(async () => {
+  await pack('electron', '--linux');
   extractAll(join(packed, 'resources/app.asar'), app);
   chmodSync(join(app, 'out/main/cli.js'), 0o755);
 });
@@ -47,18 +60,17 @@ describe('the packed app', () => {
   });
 
   test("has this platform's two addons alone, outside the archive", () => {
-    const prebuilds = `prebuilds/linux-${process.arch}`;
-    const addons = [
-      `node_modules/@photostructure/sqlite/${prebuilds}/@photostructure+sqlite.glibc.node`,
-      `node_modules/keytar/${prebuilds}/keytar.node`,
-    ];
-    for (const place of [app, join(packed, 'resources/app.asar.unpacked')]) {
-      expect(
-        filesIn(place)
-          .filter((file) => file.endsWith('.node'))
-          .sort(),
-      ).toEqual(addons);
-    }
+    for (const place of [app, join(packed, 'resources/app.asar.unpacked')])
+      expect(addonsIn(place)).toEqual(addonsFor(`linux-${process.arch}`));
+  });
+
+  test("has Windows's two alone when it is packed for Windows", { timeout: 600_000 }, async () => {
+    // The stub is no real executable, so nothing can be written into its resources.
+    const unedited = ['-c.win.signAndEditExecutable=false', '-c.disableAsarIntegrity=true'];
+    await pack('electron.exe', '--win', '--x64', ...unedited);
+    expect(addonsIn(join(folder, 'win-unpacked/resources/app.asar.unpacked'))).toEqual(
+      addonsFor('win32-x64'),
+    );
   });
 
   test('has its fuses set', () => {

@@ -1,7 +1,7 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { join } from 'node:path';
-import { heapCap } from './config';
+import { heapCap } from './config.js';
 
 const cli = join(import.meta.dirname, '../../out/main/cli.js');
 

@@ -1,5 +1,5 @@
 import { defineConfig } from 'vitest/config';
-import { limits } from '../../support/config';
+import { limits } from '../../support/config.js';
 
 /** For the run inside the real server's private network, which ../nacos.test.ts starts. */
 export default defineConfig({
