@@ -61,8 +61,11 @@ async function serveAfter(setup, folder) {
   await once(socket, 'open');
   const waiting = [];
   const updates = [];
-  socket.on('message', (data) => {
-    const { id, result, events: batch = [] } = JSON.parse(String(data));
+  const slices = [];
+  socket.on('message', (data, isSlice) => {
+    slices.push(data);
+    if (isSlice) return;
+    const { id, result, events: batch = [] } = JSON.parse(String(Buffer.concat(slices.splice(0))));
     waiting[id]?.(result);
     updates.push(...batch.flatMap(({ update }) => update ?? []));
   });

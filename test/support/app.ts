@@ -9,6 +9,7 @@ import { memoryKeychain } from '#main/auth/keychain';
 import { answerText } from '#shared/a2a/reply';
 import { Failure } from '#shared/problem';
 import { closeServers } from './agents';
+import { parseResult } from './results';
 
 export function tempDir() {
   const path = mkdtempSync(join(tmpdir(), 'a2a-loupe-test-'));
@@ -46,7 +47,7 @@ export function openApp({ home = tempDir(), keychain = memoryKeychain('A test.')
   });
 
   async function call(name, input = {}) {
-    const result = JSON.parse(JSON.stringify(await app.call(name, input)));
+    const result = parseResult(JSON.stringify(await app.call(name, input)));
     received.push(result);
     if (!result.ok) throw new Failure(result.problem);
     return result.value;

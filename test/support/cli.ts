@@ -2,6 +2,7 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { join } from 'node:path';
 import { heapCap } from './config.js';
+import { parseResult } from './results';
 
 const cli = join(import.meta.dirname, '../../out/main/cli.js');
 
@@ -24,7 +25,7 @@ export function startCli(
   const result = once(child, 'close').then(([code]) => ({
     code,
     ...output,
-    json: args.includes('--json') && output.stdout ? JSON.parse(output.stdout) : undefined,
+    json: args.includes('--json') && output.stdout ? parseResult(output.stdout) : undefined,
   }));
   return { child, output, result };
 }
