@@ -10,7 +10,7 @@ import { checkReply, failureOf, NacosFailure, type Reply } from './reply';
 
 const timeoutMs = 10_000;
 /** A scan would otherwise open a connection to Nacos for each agent that it has under way. */
-const requestsAtOnce = 64;
+const requestsAtOnce = 256;
 /** There is no call to renew a token, so we log in again once this much of its life has passed. */
 const tokenLifeUsed = 0.9;
 const proxyFaults = [502, 503, 504];
