@@ -12,7 +12,7 @@ export default defineConfig({
       // `dependencies` stay external and `devDependencies` are bundled. What every command loads, such as
       // undici and commander, is among the latter: one bundled file starts much faster than a tree of modules.
       rollupOptions: {
-        input: { desktop: 'main/desktop/index.ts', cli: 'main/cli/start.ts' },
+        input: { desktop: 'main/desktop/index.ts' },
         // Chunks stay beside the entries, so that `import.meta.dirname` is out/main in every module.
         output: { chunkFileNames: '[name]-[hash].js' },
         // What is loaded late is so for the command line, which is a build of its own.

@@ -1,5 +1,5 @@
 import { setFlagsFromString } from 'node:v8';
-import { build, type Plugin } from 'vite';
+import { build, type Plugin, type Rolldown } from 'vite';
 import { cacheName, compileChunk } from '../main/cli/chunks';
 
 /** Not bundled: these find files of their own at run time. `open` is an ES module, so only `import()` it. */
@@ -56,6 +56,38 @@ function bytecodeOf(code: string, fileName: string): Buffer {
   return script.createCachedData();
 }
 
+async function buildCommonJs(input: string, output: Rolldown.OutputOptions): Promise<Rolldown.OutputChunk[]> {
+  const result = await build({
+    configFile: false,
+    logLevel: 'warn',
+    plugins: [withoutUnusedUndici, codecsWithoutGrpcJs],
+    ssr: { noExternal: true, external: [...external, ...neverLoaded] },
+    build: {
+      ssr: true,
+      write: false,
+      target: 'node20.19',
+      rolldownOptions: {
+        input,
+        output: { format: 'cjs', comments: { legal: true, jsdoc: false, annotation: false }, ...output },
+      },
+    },
+  });
+  return 'output' in result
+    ? result.output.filter((file): file is Rolldown.OutputChunk => file.type === 'chunk')
+    : [];
+}
+
+/** A chunk as main/cli/chunks.ts reads and runs it. */
+function loadable(code: string): string {
+  return (
+    code
+      // A cached script cannot import by itself, so the loader lends it a function that does.
+      .replace(/\bimport\((?="[^"]+"\))/g, 'importModule(')
+      // One wide character would make V8 decode the whole source, and hold it at twice the size.
+      .replace(/[\x80-\uffff]/g, (wide) => `\\u${wide.charCodeAt(0).toString(16).padStart(4, '0')}`)
+  );
+}
+
 /**
  * Builds the command line beside the desktop app, as CommonJS chunks with their bytecode, for
  * main/cli/start.ts to load. As ES modules, loading and compiling took longer than most commands run.
@@ -64,36 +96,21 @@ export function cliBundle(): Plugin {
   return {
     name: 'cli-bundle',
     async buildStart() {
-      const result = await build({
-        configFile: false,
-        logLevel: 'warn',
-        plugins: [withoutUnusedUndici, codecsWithoutGrpcJs],
-        ssr: { noExternal: true, external: [...external, ...neverLoaded] },
-        build: {
-          ssr: true,
-          write: false,
-          target: 'node20.19',
-          rolldownOptions: {
-            input: 'main/cli/index.ts',
-            output: {
-              format: 'cjs',
-              comments: { legal: true, jsdoc: false, annotation: false },
-              codeSplitting: { groups },
-              entryFileNames: 'cli.cjs',
-              chunkFileNames: 'cli-[name]-[hash].cjs',
-            },
-          },
-        },
+      const launcher = await buildCommonJs('main/cli/start.ts', { entryFileNames: 'cli.cjs' });
+      const chunks = await buildCommonJs('main/cli/index.ts', {
+        codeSplitting: { groups },
+        entryFileNames: 'cli-index.cjs',
+        chunkFileNames: 'cli-[name]-[hash].cjs',
       });
-      for (const chunk of 'output' in result ? result.output : []) {
-        if (chunk.type !== 'chunk') continue;
-        const { fileName } = chunk;
-        // A cached script cannot import by itself, so the loader lends it a function that does.
-        const code = chunk.code.replace(/\bimport\((?="[^"]+"\))/g, 'importModule(');
-        this.emitFile({ type: 'asset', fileName, source: code });
-        this.emitFile({ type: 'asset', fileName: cacheName(fileName), source: bytecodeOf(code, fileName) });
-        for (const id of chunk.moduleIds) this.addWatchFile(id);
+      const emit = (fileName: string, source: string | Buffer) =>
+        this.emitFile({ type: 'asset', fileName, source });
+      for (const { fileName, code } of launcher) emit(fileName, code);
+      for (const { fileName, code } of chunks) {
+        const source = loadable(code);
+        emit(fileName, source);
+        emit(cacheName(fileName), bytecodeOf(source, fileName));
       }
+      for (const { moduleIds } of [...launcher, ...chunks]) for (const id of moduleIds) this.addWatchFile(id);
     },
   };
 }

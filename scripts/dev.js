@@ -55,7 +55,7 @@ async function developInBrowser() {
 
 /** @param {string} port */
 async function startHost(port) {
-  const args = ['out/main/cli.js', 'serve', '--no-open', '--port', port];
+  const args = ['out/main/cli.cjs', 'serve', '--no-open', '--port', port];
   const child = spawn(process.execPath, args, { stdio: ['ignore', 'pipe', 'inherit'] });
   const ended = once(child, 'exit');
   const [line] = await Promise.race([once(createInterface(child.stdout), 'line'), ended]);

@@ -1,9 +1,7 @@
+import { existsSync, readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import { Script } from 'node:vm';
-
-// Importing node:fs would also load its streams and promises.
-const { existsSync, readFileSync }: typeof import('node:fs') = createRequire(import.meta.url)('node:fs');
 
 /** Bytecode suits only the Node that made it. Any other finds no such file, and compiles the source. */
 export function cacheName(chunk: string): string {
@@ -29,7 +27,7 @@ export function runChunks(folder: string, entry: string): void {
     modules.set(name, module);
     const path = join(folder, name);
     const bytecode = existsSync(cacheName(path)) ? readFileSync(cacheName(path)) : undefined;
-    const run = compileChunk(readFileSync(path, 'utf8'), path, bytecode).runInThisContext();
+    const run = compileChunk(readFileSync(path, 'ascii'), path, bytecode).runInThisContext();
     run(module.exports, load, module, path, folder, (specifier: string) => import(specifier));
     return module.exports;
   }

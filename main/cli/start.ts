@@ -4,4 +4,4 @@ import { skipWasmOptimisation } from './wasm';
 
 skipWasmOptimisation();
 // index.ts and all that it uses, as scripts/cli-bundle.ts builds them.
-runChunks(import.meta.dirname, 'cli.cjs');
+runChunks(import.meta.dirname, 'cli-index.cjs');

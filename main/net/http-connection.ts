@@ -38,6 +38,7 @@ export class HttpConnection implements Poolable {
 
   close(): void {
     this.client.destroy(() => {});
-    this.closing.abort();
+    // Once it is open, the client closes the socket, and does so without making two errors.
+    if (!this.established) this.closing.abort();
   }
 }

@@ -10,7 +10,7 @@ import { securedBy, startSecuredAgent } from '../support/secured';
 
 afterEach(closeServers);
 
-const cli = join(import.meta.dirname, '../../out/main/cli.js');
+const cli = join(import.meta.dirname, '../../out/main/cli.cjs');
 const hasKeyring = ['dbus-run-session', 'gnome-keyring-daemon'].every(
   (name) => !spawnSync(name, ['--version']).error,
 );

@@ -50,7 +50,7 @@ const addonsFor = (platform) => [
 beforeAll(async () => {
   await pack('electron', '--linux');
   extractAll(join(packed, 'resources/app.asar'), app);
-  chmodSync(join(app, 'out/main/cli.js'), 0o755);
+  chmodSync(join(app, 'out/main/cli.cjs'), 0o755);
 });
 
 describe('the packed app', () => {
@@ -96,7 +96,7 @@ describe('the packed app', () => {
     expect(await check.ended, check.errors()).toBe(0);
   });
 
-  testCommand(join(app, 'out/main/cli.js'));
+  testCommand(join(app, 'out/main/cli.cjs'));
 });
 
 describe('its desktop entry, over a double of Electron', () => {

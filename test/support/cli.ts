@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { heapCap } from './config.js';
 import { parseResult } from './results';
 
-const cli = join(import.meta.dirname, '../../out/main/cli.js');
+const cli = join(import.meta.dirname, '../../out/main/cli.cjs');
 
 /** Starts the built command. `result` resolves when it has ended. */
 export function startCli(

@@ -32,5 +32,7 @@ export interface BindingCodec {
   decoder(url: string, direction?: 'request' | 'response'): FrameDecoder;
 }
 
+const utf8 = new TextDecoder();
+
 export const decodeHttpFrame: FrameDecoder = (frame) =>
-  typeof frame === 'string' ? ssePayloads(frame) : bodyPayloads(new TextDecoder().decode(frame));
+  typeof frame === 'string' ? ssePayloads(frame) : bodyPayloads(utf8.decode(frame));

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 
 export const root = join(import.meta.dirname, '../../..');
-export const cli = join(root, 'out/main/cli.js');
+export const cli = join(root, 'out/main/cli.cjs');
 
 /** A Node process that a test or a benchmark owns. */
 export function startNode(args, env = {}) {
