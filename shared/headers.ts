@@ -3,12 +3,13 @@ import { fail } from './problem';
 
 export function headerValue(headers: HeaderList, name: string): string | undefined {
   const wanted = name.toLowerCase();
-  return headers.find(([each]) => each.toLowerCase() === wanted)?.[1];
+  return headers.find((header) => header[0].toLowerCase() === wanted)?.[1];
 }
 
 /** `overrides` replace the headers of the same name. */
 export function mergeHeaders(headers: HeaderList, overrides: HeaderList): HeaderList {
-  return [...headers.filter(([name]) => headerValue(overrides, name) === undefined), ...overrides];
+  const replaced = overrides.map((header) => header[0].toLowerCase());
+  return headers.filter((header) => !replaced.includes(header[0].toLowerCase())).concat(overrides);
 }
 
 const setByTransport = /^(connection|content-length|expect|keep-alive|te|transfer-encoding|upgrade)$/i;

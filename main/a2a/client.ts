@@ -98,12 +98,12 @@ export function traceparent(traceId = newTraceId()): string {
 }
 
 function protocolHeaders({ endpoint: { version }, traceId }: Target, operation: Operation): HeaderList {
-  const headers: Record<string, string> = version === '1.0' ? { 'A2A-Version': '1.0' } : {};
-  headers.traceparent = traceparent(traceId);
+  const headers: HeaderList = version === '1.0' ? [['A2A-Version', '1.0']] : [];
+  headers.push(['traceparent', traceparent(traceId)]);
   const extensions = 'message' in operation ? operation.message.extensions : undefined;
-  if (extensions?.length)
-    headers[version === '1.0' ? 'A2A-Extensions' : 'X-A2A-Extensions'] = extensions.join(',');
-  return Object.entries(checkHeaders(headers));
+  if (!extensions?.length) return headers;
+  const name = version === '1.0' ? 'A2A-Extensions' : 'X-A2A-Extensions';
+  return [...headers, ...Object.entries(checkHeaders({ [name]: extensions.join(',') }))];
 }
 
 /** What the user sends is never altered, so they hear of anything that the protocol has no field for. */

@@ -28,7 +28,16 @@ export class ReplyReader<Call extends JudgedCall = WatchedCall> {
   unusable: Payload | undefined;
 
   private readonly jury: Jury;
-  private readonly watchers: { rule: ReplyRule; watcher: Watcher }[];
+  /** By the hooks that they have, since most rules have one or two. */
+  private readonly watchers: Record<keyof Watcher, { rule: ReplyRule; watcher: Watcher }[]> = {
+    head: [],
+    payload: [],
+    result: [],
+    node: [],
+    event: [],
+    refusal: [],
+    end: [],
+  };
   private readonly progress: Progress = {
     refused: false,
     payloads: 0,
@@ -59,10 +68,10 @@ export class ReplyReader<Call extends JudgedCall = WatchedCall> {
       this.progress.state = earlier.state;
     this.jury = new Jury(endpoint.version);
     this.findings = this.jury.findings;
-    this.watchers = this.jury.rules.flatMap((rule) => {
-      const watcher = rule.watch?.(call, this.progress);
-      return watcher ? [{ rule, watcher }] : [];
-    });
+    for (const rule of this.jury.rules) {
+      const watcher = rule.watch?.(call, this.progress) ?? {};
+      for (const hook in watcher) this.watchers[hook as keyof Watcher].push({ rule, watcher });
+    }
   }
 
   /** For each rule that this reply gave something to judge, whether it passed. */
@@ -74,7 +83,7 @@ export class ReplyReader<Call extends JudgedCall = WatchedCall> {
     this.head = this.progress.head = head;
     this.exchangeId = this.jury.exchangeId = exchangeId;
     this.startedAt = startedAt;
-    this.ask((watcher) => watcher.head?.(head));
+    this.ask('head', (watcher) => watcher.head?.(head));
   }
 
   /** `at` is in milliseconds since the exchange began. */
@@ -117,12 +126,12 @@ export class ReplyReader<Call extends JudgedCall = WatchedCall> {
     if (!this.progress.refused && (grpcStatus?.code || (status >= 400 && !end.problem))) {
       const refusal = grpcStatus ? grpcRefusal(grpcStatus, grpcError?.info) : httpRefusal(status);
       this.progress.refused = true;
-      this.ask((watcher) => watcher.refusal?.(refusal));
+      this.ask('refusal', (watcher) => watcher.refusal?.(refusal));
     }
     // A call that we broke off reports no time of its own.
     const timing = { end: Date.now() - this.startedAt, ...end.timing };
     this.jury.frame = this.lastFrame;
-    this.ask((watcher) => watcher.end?.({ ...end, timing }));
+    this.ask('end', (watcher) => watcher.end?.({ ...end, timing }));
   }
 
   private readRefusal(payload: Payload, content: ReturnType<typeof unwrap>): void {
@@ -137,8 +146,8 @@ export class ReplyReader<Call extends JudgedCall = WatchedCall> {
     this.jury.frame = this.lastFrame;
     this.progress.refused = true;
     this.cleanChunk = undefined;
-    this.ask((watcher) => watcher.payload?.(payload));
-    this.ask((watcher) => watcher.refusal?.(refusal));
+    this.ask('payload', (watcher) => watcher.payload?.(payload));
+    this.ask('refusal', (watcher) => watcher.refusal?.(refusal));
   }
 
   private judge(payload: Payload, result: unknown, event?: AgentEvent, chunkFaults: ChunkFault[] = []): void {
@@ -146,16 +155,15 @@ export class ReplyReader<Call extends JudgedCall = WatchedCall> {
     const { endpoint, operation } = this.call;
     const faultsBefore = jury.faultCount;
     jury.frame = this.lastFrame;
-    this.ask((watcher) => watcher.payload?.(payload));
+    this.ask('payload', (watcher) => watcher.payload?.(payload));
 
     if (operation && result !== undefined) {
       const root = result === payload.json ? '' : '/result';
       const found = outline(result, root, shapeOf(endpoint), this.yieldsEvents ? 'event' : operation.name);
-      this.ask((watcher) => watcher.result?.(found));
-      // A list has hundreds of nodes, and most rules look at none.
-      const ofNodes = this.watchers.filter(({ watcher }) => watcher.node);
-      for (const node of found.nodes) this.ask((watcher) => watcher.node?.(node), ofNodes);
-      if (event) this.ask((watcher) => watcher.event?.(event, found.nodes[0]?.pointer ?? root, chunkFaults));
+      this.ask('result', (watcher) => watcher.result?.(found));
+      for (const node of found.nodes) this.ask('node', (watcher) => watcher.node?.(node));
+      if (event)
+        this.ask('event', (watcher) => watcher.event?.(event, found.nodes[0]?.pointer ?? root, chunkFaults));
     }
     if (event && 'status' in event) {
       // A state that could not be read does not undo the end of a task.
@@ -166,7 +174,7 @@ export class ReplyReader<Call extends JudgedCall = WatchedCall> {
     this.cleanChunk = isClean ? payload.json : undefined;
   }
 
-  private ask(hook: (watcher: Watcher) => Verdict, watchers = this.watchers): void {
-    for (const { rule, watcher } of watchers) this.jury.hear(rule, hook(watcher));
+  private ask(hook: keyof Watcher, verdictOf: (watcher: Watcher) => Verdict): void {
+    for (const { rule, watcher } of this.watchers[hook]) this.jury.hear(rule, verdictOf(watcher));
   }
 }
