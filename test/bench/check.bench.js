@@ -8,24 +8,26 @@ const wallTargetMs = 1500;
 const preload = (name) => ['--require', join(import.meta.dirname, 'support', name)];
 const passes = (least) => (text) => Number(/(\d+) passed, 0 failed/.exec(text)?.[1]) >= least;
 
-async function cpuOf({ child }) {
-  child.send('cpu');
-  const [ms] = await once(child, 'message');
-  return ms;
+async function usageOf({ child }) {
+  child.send('usage');
+  const [usage] = await once(child, 'message');
+  return usage;
 }
 
 /**
- * The agent's time is the lesser of its CPU time and the time that the command sat idle. So work that the two
- * did side by side still counts against the command, and so does any wait that the agent's work cannot explain.
+ * The agent and the command work side by side, so the agent's time can be left aside in two ways. `workMs` is
+ * all that it worked. `waitMs` is only the part for which the command sat idle.
  */
 async function timeCheck(agent, args, isRight) {
   let idleMs;
-  const before = await cpuOf(agent);
+  const before = await usageOf(agent);
   const sample = await timeNode([...preload('idle-probe.cjs'), cli, ...args], (text) => {
     idleMs = Number(/^idle (\S+)$/m.exec(text)[1]);
     return isRight(text);
   });
-  return { ...sample, agentMs: Math.min(idleMs, (await cpuOf(agent)) - before) };
+  const after = await usageOf(agent);
+  const workMs = Math.min(after.cpu - before.cpu, after.busy - before.busy);
+  return { ...sample, workMs, waitMs: Math.min(idleMs, workMs) };
 }
 
 export default async function benchmark({ runs }) {
@@ -39,12 +41,13 @@ export default async function benchmark({ runs }) {
       reads.push(await timeCheck(agent, check, passes(50)));
       full.push(await timeCheck(agent, [...check, '--allow-tasks'], passes(160)));
     }
-    const own = full.map(({ ms, agentMs }) => ({ ms: ms - agentMs }));
+    const less = (part) => full.map((sample) => ({ ms: sample.ms - sample[part] }));
     const [, , wallMs] = summarise('check: the demo agent on three interfaces', [
       { name: 'card', samples: cards },
       { name: 'check', samples: reads },
       { name: 'check --allow-tasks', samples: full },
-      { name: 'the same, less waiting for the agent', target: 5, samples: own },
+      { name: "the same, less the agent's working time", target: 5, samples: less('workMs') },
+      { name: 'the same, less only waiting for the agent', target: 5, samples: less('waitMs') },
     ]);
     const verdict = wallMs <= wallTargetMs ? 'met' : 'MISSED';
     printRow('the full run, by the clock', `${Math.round(wallMs)} ms; ${wallTargetMs} ms: ${verdict}`);
