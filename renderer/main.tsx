@@ -1,6 +1,7 @@
 import { createRoot } from 'react-dom/client';
 import icon from './icon.svg?inline';
 import { App } from './shell/app';
+import { spellBidiControlsIn } from './ui/bidi';
 import { keepFocusIn } from './ui/focus';
 import './theme.css';
 
@@ -10,5 +11,6 @@ document.querySelector('link[rel=icon]')?.setAttribute('href', icon);
 const root = document.getElementById('root');
 if (root) {
   keepFocusIn(root);
+  spellBidiControlsIn(document.body);
   createRoot(root).render(<App />);
 }

@@ -125,7 +125,7 @@ export function CardSummary({ agent, onLocate }: { agent: Agent; onLocate(pointe
       )}
       <div className="flex flex-col gap-4">
         {card.description && (
-          <p className="leading-relaxed wrap-anywhere whitespace-pre-line">{card.description}</p>
+          <p className="prose-lines leading-relaxed wrap-anywhere whitespace-pre-line">{card.description}</p>
         )}
         <Overview agent={agent} />
       </div>

@@ -37,7 +37,7 @@ export function SkillView({ agentId, skill }: { agentId: string; skill: Skill })
         <span className="wire mr-auto text-muted">{skill.id}</span>
         <Badges names={skill.tags} />
       </div>
-      {skill.description && <p className="whitespace-pre-line text-muted">{skill.description}</p>}
+      {skill.description && <p className="prose-lines whitespace-pre-line text-muted">{skill.description}</p>}
       {given.length > 0 && (
         <div className="text-sm">
           <Facts rows={given} />

@@ -93,7 +93,7 @@ export function Composer({ agent, conversationId }: { agent: Agent; conversation
           ref={field}
           aria-label="Message"
           placeholder={awaited ? 'The agent is waiting. Your reply continues its task.' : 'Write a message…'}
-          className="block field-sizing-content max-h-[30vh] min-h-12 w-full resize-none px-3 pt-2.5 pb-1 outline-none"
+          className="prose-lines block field-sizing-content max-h-[30vh] min-h-12 w-full resize-none px-3 pt-2.5 pb-1 outline-none"
           value={text}
           onChange={(event) => editDraft(agent.id, { text: event.target.value })}
           onKeyDown={onSendKey(submit)}

@@ -23,6 +23,12 @@ const components: Components = {
   // Loading a remote image would tell its host that the answer was read.
   img: ({ src = '', alt }) =>
     isInlineImage(src) ? <img src={src} alt={alt} /> : <Link href={src}>Image: {alt || src}</Link>,
+  ul: ({ children }) => <ul dir="auto">{children}</ul>,
+  ol: ({ children, start }) => (
+    <ol dir="auto" start={start}>
+      {children}
+    </ol>
+  ),
   input: ({ checked }) => <span>{checked ? '☑' : '☐'}</span>,
 };
 
@@ -86,7 +92,7 @@ interface BlockProps {
 const BlockView = memo(function BlockView({ block, first, watching }: BlockProps) {
   const { text, fence } = block;
   const [ref, near] = useHasBeenNear(first && text.length < shortLength, watching);
-  const plain = <div className={clsx('whitespace-pre-wrap', fence && 'wire')}>{text}</div>;
+  const plain = <div className={clsx('whitespace-pre-wrap', fence ? 'wire' : 'prose-lines')}>{text}</div>;
   return (
     <div ref={ref} className="markdown" style={first ? undefined : laidOutWhenNear([block])}>
       {near && !deepNesting.test(text) ? (

@@ -53,7 +53,7 @@ export const Parts = memo(function Parts({
         <>
           {run.kind === 'text' &&
             (verbatim ? (
-              <p className="wrap-anywhere whitespace-pre-wrap">{run.pieces.join('')}</p>
+              <p className="prose-lines wrap-anywhere whitespace-pre-wrap">{run.pieces.join('')}</p>
             ) : (
               <Markdown pieces={run.pieces} />
             ))}

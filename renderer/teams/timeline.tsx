@@ -29,7 +29,7 @@ function StepDetail({ step: { text, calls, problem, exchangeId } }: { step: Step
     <>
       {text && (
         <Labelled label="Said">
-          <p className="wrap-anywhere whitespace-pre-wrap">{text}</p>
+          <p className="prose-lines wrap-anywhere whitespace-pre-wrap">{text}</p>
         </Labelled>
       )}
       {calls.map((call, index) => (

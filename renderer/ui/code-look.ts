@@ -1,8 +1,9 @@
 import { json } from '@codemirror/lang-json';
 import { HighlightStyle, syntaxHighlighting } from '@codemirror/language';
 import { Compartment } from '@codemirror/state';
-import { Decoration, EditorView } from '@codemirror/view';
+import { Decoration, EditorView, highlightSpecialChars } from '@codemirror/view';
 import { tags } from '@lezer/highlight';
+import { codePointName } from './bidi';
 import { locate } from './json-pointer';
 
 /** What the editor and the merge view have in common. */
@@ -14,6 +15,16 @@ const colours = HighlightStyle.define([
 ]);
 
 export const jsonColours = [json(), syntaxHighlighting(colours)];
+
+/** Wire text shows in the order in which it was sent. */
+export const spelledControls = highlightSpecialChars({
+  specialChars: /[\u202a-\u202e\u2066-\u2069]/g,
+  render: (code) =>
+    Object.assign(document.createElement('span'), {
+      className: 'text-bad',
+      textContent: codePointName(code),
+    }),
+});
 
 export const theme = EditorView.theme({
   '&': { flex: 1, minHeight: 0, minWidth: 0 },

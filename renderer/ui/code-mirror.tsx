@@ -6,7 +6,7 @@ import { EditorState, type Extension } from '@codemirror/state';
 import { EditorView, keymap, lineNumbers, placeholder as showPlaceholder } from '@codemirror/view';
 import { useEffect, useEffectEvent, useRef, useState } from 'react';
 import type { Finding } from '#shared/finding';
-import { jsonColours, marks, reveal, theme } from './code-look';
+import { jsonColours, marks, reveal, spelledControls, theme } from './code-look';
 
 export interface CodeProps {
   label: string;
@@ -67,6 +67,7 @@ export default function CodeMirror({
       doc: currentText(),
       extensions: [
         theme,
+        spelledControls,
         marks.of([]),
         plain ? [] : jsonColours,
         editable ? editing : EditorState.readOnly.of(true),

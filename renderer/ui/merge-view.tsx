@@ -2,7 +2,7 @@ import { MergeView } from '@codemirror/merge';
 import { EditorState } from '@codemirror/state';
 import { EditorView, lineNumbers } from '@codemirror/view';
 import { useEffect, useRef, useState } from 'react';
-import { jsonColours, marks, reveal, theme } from './code-look';
+import { jsonColours, marks, reveal, spelledControls, theme } from './code-look';
 
 export interface MergeProps {
   before: string;
@@ -21,7 +21,7 @@ const mergeTheme = EditorView.theme({
 
 function side(doc: string, label: string) {
   const attributes = EditorView.contentAttributes.of({ 'aria-label': label, tabindex: '0' });
-  const reading = [EditorState.readOnly.of(true), lineNumbers(), EditorView.lineWrapping];
+  const reading = [EditorState.readOnly.of(true), lineNumbers(), EditorView.lineWrapping, spelledControls];
   return { doc, extensions: [mergeTheme, theme, jsonColours, marks.of([]), reading, attributes] };
 }
 

@@ -23,7 +23,7 @@ export function TextArea({ label, hint, placeholder, prose, value, onChange }: P
         spellCheck={Boolean(prose)}
         className={clsx(
           'resize-none rounded-md border border-edge bg-surface',
-          prose ? 'field-sizing-content max-h-48 min-h-14 px-2 py-1' : 'wire p-2',
+          prose ? 'prose-lines field-sizing-content max-h-48 min-h-14 px-2 py-1' : 'wire p-2',
         )}
         onChange={(event) => onChange(event.target.value)}
       />
