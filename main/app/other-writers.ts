@@ -4,7 +4,7 @@ import type { Topic } from '#shared/api/index';
 const lookEveryMs = 1000;
 
 /** All that the file holds, since SQLite does not say what was written. */
-const storedTopics: Topic[] = [
+export const storedTopics: Topic[] = [
   'elsewhere',
   'app',
   'agents',

@@ -4,7 +4,7 @@ import type { Page } from '#shared/api/contract';
 import type { Impact } from '#shared/card/diff/change';
 import type { Finding } from '#shared/finding';
 import { fail, type Problem } from '#shared/problem';
-import { called, naming } from './damage';
+import { called, keptIn, naming } from './damage';
 import { type Database, fromJson, toBuffer, toJson } from './database';
 import { sortName } from './sort-name';
 import { endpointShape, findingsShape, problemShape, readStored } from './stored-json';
@@ -89,6 +89,7 @@ export const toRecord = naming(
     secretSlots: readStored(row.secret_slots, [{ slot: '', origin: '', names: [''] }]),
     refreshProblem: fromJson(row.refresh_problem, problemShape),
   }),
+  keptIn('agents', 'id'),
 );
 
 const toFetch = naming(

@@ -3,7 +3,7 @@ import { emptyReply } from '#shared/a2a/reply';
 import type { Conversation, Turn, TurnProgress } from '#shared/api/chat';
 import type { Page } from '#shared/api/contract';
 import { fail } from '#shared/problem';
-import { called, naming } from './damage';
+import { called, keptIn, naming } from './damage';
 import { type Database, fromJson, toJson } from './database';
 import { hasGone, thisProcess } from './owner';
 import { endpointShape, findingsShape, problemShape, readStored } from './stored-json';
@@ -46,6 +46,7 @@ const toTurn = naming(
     reply: fromJson(row.reply, replyShape) ?? emptyReply,
     ...readStored<TurnProgress>(row.progress, progressShape),
   }),
+  keptIn('turns', 'id'),
 );
 
 export function progressOf(turn: Turn): TurnProgress {

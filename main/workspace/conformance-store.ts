@@ -1,7 +1,7 @@
 import type { AgentRuns } from '#shared/api/conformance';
 import type { Page } from '#shared/api/contract';
 import { type Cell, type ConformanceRun, cellKey, type Outcome, type RunSummary } from '#shared/conformance';
-import { naming } from './damage';
+import { keptIn, naming } from './damage';
 import type { Database } from './database';
 import { findingsShape, readStored } from './stored-json';
 
@@ -19,8 +19,13 @@ interface Row {
 const cellShape = { rule: '', column: '', outcome: '', findings: findingsShape, exchangeIds: [0] };
 
 const nameOf = ({ id }: { id: number }) => `conformance run ${id}`;
-const toPlan = naming(nameOf, (row: Row) => readStored<RunPlan>(row.plan, { columns: [{}] }));
-const toCell = naming(nameOf, (row: { id: number; cell: string }) => readStored<Cell>(row.cell, cellShape));
+const placeOf = keptIn('conformance_runs', 'id');
+const toPlan = naming(nameOf, (row: Row) => readStored<RunPlan>(row.plan, { columns: [{}] }), placeOf);
+const toCell = naming(
+  nameOf,
+  (row: { id: number; cell: string }) => readStored<Cell>(row.cell, cellShape),
+  placeOf,
+);
 
 /** Conformance runs. Each cell is saved as it is decided. */
 export class ConformanceStore {

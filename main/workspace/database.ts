@@ -30,7 +30,7 @@ function bindable(value: Value): Exclude<Value, undefined> {
 
 /** SQLite with cached statements, and with failures that name their cause. */
 export class Database {
-  readonly damage = new DamageLog();
+  readonly damage: DamageLog = new DamageLog(this);
   private readonly connection: DatabaseSyncInstance;
   private readonly statements = new Map<string, StatementSyncInstance>();
 

@@ -3,7 +3,7 @@ import { excerpt } from '#shared/format';
 import type { JsonObject } from '#shared/json';
 import type { RecordedTurn } from '#shared/mock';
 import { fail } from '#shared/problem';
-import { naming } from './damage';
+import { keptIn, naming } from './damage';
 import { type Database, toJson } from './database';
 import { readStored } from './stored-json';
 
@@ -24,6 +24,7 @@ const settingsShape = { name: '', replies: [{}], faults: {} };
 const toListed = naming(
   ({ rowid }: ListedRow) => `mock ${rowid}`,
   ({ id, settings }) => ({ id, settings: readStored<MockSettings>(settings, settingsShape) }),
+  keptIn('mocks', 'id'),
 );
 
 export class MockStore {

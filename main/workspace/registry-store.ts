@@ -3,7 +3,7 @@ import type { Page } from '#shared/api/contract';
 import type { Connection, ConnectionSettings, Entry, EntryFilter } from '#shared/api/registries';
 import { fail, type Problem } from '#shared/problem';
 import type { CardFetch } from './agent-store';
-import { naming } from './damage';
+import { keptIn, naming } from './damage';
 import { type Database, fromJson, toBuffer, toJson } from './database';
 import { sortName } from './sort-name';
 import { endpointShape, findingsShape, problemShape, readStored } from './stored-json';
@@ -49,6 +49,7 @@ const toConnection = naming(
     lastScanAt: row.last_scan_at ?? undefined,
     scanProblems: readStored(row.scan_problems, [problemShape]),
   }),
+  keptIn('registries', 'id'),
 );
 
 const toEntry = naming(
@@ -57,6 +58,7 @@ const toEntry = naming(
     ...readStored<Entry>(row.entry, { key: '', name: '', findings: findingsShape }),
     agentId: row.agent_id ?? undefined,
   }),
+  keptIn('registry_entries', 'key'),
 );
 
 function conditionOf(filter: EntryFilter): { where: string; values: string[] } {

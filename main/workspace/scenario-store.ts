@@ -2,7 +2,7 @@ import type { SavedScenario, Scenario, VariableSets } from '#shared/api/scenario
 import { fail } from '#shared/problem';
 import type { ScenarioRun } from '#shared/scenario';
 import type { Variables } from '#shared/variables';
-import { called, naming } from './damage';
+import { called, keptIn, naming } from './damage';
 import { type Database, toJson } from './database';
 import { findingsShape, readStored } from './stored-json';
 
@@ -28,17 +28,20 @@ const toScenario = naming(
     revision,
     scenario: readStored(definition, { name: '', turns: [{ expect: [{}] }] }),
   }),
+  keptIn('scenarios', 'id'),
 );
 
 const toRun = naming(
-  ({ name }: { name: string; result: string }) => `the latest run of ${called('scenario', name)}`,
+  ({ name }: { id: number; name: string; result: string }) => `the latest run of ${called('scenario', name)}`,
   ({ result }) =>
     readStored<ScenarioRun>(result, { interfaces: [{ expectations: [{}] }], findings: findingsShape }),
+  keptIn('scenario_runs', 'id'),
 );
 
 const toVariableSet = naming(
   ({ name }: VariablesRow) => called('variable set', name),
   ({ name, variables }) => [name, readStored<Variables>(variables, {})] as const,
+  keptIn('variable_sets', 'name'),
 );
 
 /** Scenarios, their runs, and the variable sets. */
@@ -90,8 +93,8 @@ export class ScenarioStore {
 
   latestRun({ id, revision, scenario }: StoredScenario): ScenarioRun | undefined {
     const sql =
-      'SELECT result FROM scenario_runs WHERE scenario_id = ? AND revision = ? ORDER BY id DESC LIMIT 1';
-    const row = this.db.get<{ result: string }>(sql, id, revision);
+      'SELECT id, result FROM scenario_runs WHERE scenario_id = ? AND revision = ? ORDER BY id DESC LIMIT 1';
+    const row = this.db.get<{ id: number; result: string }>(sql, id, revision);
     return row && toRun({ ...row, name: scenario.name });
   }
 

@@ -3,7 +3,7 @@ import type { Page } from '#shared/api/contract';
 import type { Team } from '#shared/api/teams';
 import { fail } from '#shared/problem';
 import type { RunRecord } from '#shared/team';
-import { naming } from './damage';
+import { keptIn, naming } from './damage';
 import type { Database } from './database';
 import { hasGone, thisProcess } from './owner';
 import { readStored } from './stored-json';
@@ -26,11 +26,13 @@ const teamShape = { name: '', mode: '', members: [{ agentId: '' }] };
 const toTeam = naming(
   ({ rowid }: TeamRow) => `team ${rowid}`,
   ({ id, definition }): Team => ({ ...readStored<Team>(definition, teamShape), id }),
+  keptIn('teams', 'id'),
 );
 
 const toRunRecord = naming(
   ({ id }: RunRow) => `team run ${id}`,
   ({ record }) => readStored<RunRecord>(record, { team: teamShape, hops: [{}], steps: [{}] }),
+  keptIn('team_runs', 'id'),
 );
 
 /** Teams and their runs. */

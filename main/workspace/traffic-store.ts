@@ -10,7 +10,7 @@ import type {
   TrafficFilter,
 } from '#shared/api/traffic';
 import { fail, type Problem } from '#shared/problem';
-import { naming } from './damage';
+import { keptIn, naming } from './damage';
 import { type Database, fromJson, member, toBuffer, toJson } from './database';
 import { hasGone, thisProcess } from './owner';
 import { findingsShape, problemShape, readStored } from './stored-json';
@@ -74,6 +74,7 @@ const toExchange = naming(
     judged: row.judged === 1,
     ...readStored<ExchangeEnd>(row.ending, { timing: {}, 'problem?': problemShape }),
   }),
+  keptIn('exchanges', 'id'),
 );
 
 const label = member('purpose', 'label');

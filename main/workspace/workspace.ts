@@ -1,5 +1,6 @@
-import { basename, resolve } from 'node:path';
+import { basename, dirname, join, resolve } from 'node:path';
 import type { WorkspaceInfo } from '#shared/api/app';
+import { fail } from '#shared/problem';
 import { AgentStore } from './agent-store';
 import { ChatStore } from './chat-store';
 import type { Database } from './database';
@@ -68,6 +69,15 @@ export class Workspace {
 
   saveCopy(path: string): void {
     copyWorkspaceFile(this.db, path);
+  }
+
+  /** Deletes the damaged records that were met. A copy beside the file keeps them, for repair by hand. */
+  removeDamaged(now: number): { records: number; copy: string } {
+    if (!this.db.damage.isRemovable) fail('not-found', 'There is no damaged record that can be removed.');
+    const time = new Date(now).toISOString().slice(0, 19).replace(/\D/g, '');
+    const copy = join(dirname(this.path), `${this.info().name}-damaged-${time}${workspaceExtension}`);
+    this.saveCopy(copy);
+    return { records: this.db.damage.remove(), copy };
   }
 
   /** Deletes the traffic from before this time, and gives the space back. */

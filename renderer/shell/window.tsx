@@ -1,5 +1,5 @@
 import { Search } from 'lucide-react';
-import { useEffect, useState } from 'react';
+import { useEffect } from 'react';
 import type { AppInfo } from '#shared/api/app';
 import { AgentPage } from '../agents/agent-page';
 import { useQuery } from '../api/query';
@@ -16,6 +16,7 @@ import { Split } from '../ui/split';
 import { Pending } from '../ui/states';
 import { report } from '../ui/toast';
 import { isWorkspaceFile, openDroppedWorkspace } from '../workspace/dropped';
+import { WorkspaceNotice } from '../workspace/notice';
 import { WorkspaceMenu } from '../workspace/workspace-menu';
 import { runCommand } from './commands';
 import { agentTabs, banners, pages } from './features';
@@ -31,12 +32,13 @@ const connectionLost = {
 
 /** With nothing selected the first agent is, and a workspace with no agent welcomes the user. */
 function Start() {
-  const { data, problem } = useQuery('agents.list', { offset: 0, limit: 1 }, ['agents']);
+  // More than one, since a list leaves out those that are damaged.
+  const { data, problem } = useQuery('agents.list', { offset: 0, limit: 20 }, ['agents']);
   const agentId = data?.items[0]?.id;
   useEffect(() => {
     if (agentId) useNavigation.setState({ agentId });
   }, [agentId]);
-  return data?.total === 0 ? <Welcome /> : <Pending problem={problem} />;
+  return data?.items.length === 0 ? <Welcome /> : <Pending problem={problem} />;
 }
 
 function Content() {
@@ -61,7 +63,6 @@ function openDropped(file: File) {
 
 export function Window({ info }: { info: AppInfo }) {
   const lost = useConnection() === 'lost';
-  const [noticeRead, setNoticeRead] = useState<string>();
   const drop = useFileDrop(([file]) => file && openDropped(file));
   return (
     <div className="flex min-h-0 flex-1 flex-col" {...drop.handlers}>
@@ -82,13 +83,7 @@ export function Window({ info }: { info: AppInfo }) {
         {banners.map((Banner, index) => (
           <Banner key={index} />
         ))}
-        {info.notice && info.notice !== noticeRead && (
-          <ProblemView warning problem={{ message: info.notice }}>
-            <Button small onClick={() => setNoticeRead(info.notice)}>
-              Dismiss
-            </Button>
-          </ProblemView>
-        )}
+        <WorkspaceNotice info={info} />
       </div>
       <Split id="window" seamless size={216} min={168} first={<Sidebar />} second={<Content />} />
       <StatusBar version={info.version} dropping={drop.over} />

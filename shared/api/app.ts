@@ -19,6 +19,8 @@ export interface AppInfo {
   recent: string[];
   /** Why the last workspace could not be reopened, when another one was opened in its place. */
   notice?: string;
+  /** The notice names damaged records, which `workspace.removeDamaged` can delete. */
+  canRemoveDamaged: boolean;
 }
 
 /** Without a keychain, secrets last until the app closes. */
@@ -60,6 +62,8 @@ export const appCalls = {
   'workspace.trafficBytes': returns<number>()({}),
   /** Deletes recorded traffic older than this. Agents, cards and chats stay. */
   'workspace.prune': returns<{ exchanges: number }>()({ olderThanDays: z.number().min(0) }),
+  /** Deletes the damaged records that lists have met, once a copy of the workspace is saved beside it. */
+  'workspace.removeDamaged': returns<{ records: number; copy: string }>()({}),
   /** Cards and chats, from an index. */
   'workspace.search': returns<SearchHit[]>()({ query }),
   /** Raw traffic, newest first, a slice at a time. Call again with `next` until it is absent. */

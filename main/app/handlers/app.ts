@@ -4,6 +4,7 @@ import type { appCalls } from '#shared/api/app';
 import { fail } from '#shared/problem';
 import { version } from '../../../package.json';
 import { openDropped } from '../dropped';
+import { storedTopics } from '../other-writers';
 import { readPath, withExtension } from '../session';
 import type { Handlers } from './handlers';
 
@@ -22,6 +23,7 @@ export const appHandlers: Handlers<typeof appCalls> = {
       [notice, workspace.db.isReadOnly && readOnlyNotice, workspace.db.damage.notice]
         .filter(Boolean)
         .join('\n') || undefined,
+    canRemoveDamaged: workspace.db.damage.isRemovable,
   }),
   'app.setTheme': ({ theme }, { context }, { parts }) => {
     parts.preferences.set('theme', theme);
@@ -53,6 +55,11 @@ export const appHandlers: Handlers<typeof appCalls> = {
     const exchanges = context.workspace.prune(context.now() - olderThanDays * dayMs);
     context.changed('traffic', 'app');
     return { exchanges };
+  },
+  'workspace.removeDamaged': (_input, { context }) => {
+    const removed = context.workspace.removeDamaged(context.now());
+    context.changed(...storedTopics);
+    return removed;
   },
   'workspace.search': ({ query }, { context }) => context.workspace.index.search(query.trim()),
   'workspace.searchTraffic': ({ query, next }, { context }) =>

@@ -41,7 +41,7 @@ async function readAll(workspacePath) {
   return { problems, notice, countOf };
 }
 
-it('a list leaves out one damaged record, names it, and keeps it in the file', async () => {
+it('a list leaves out one damaged record, names it, and keeps it until the user removes it', async () => {
   const app = openApp();
   await fillWorkspace(app);
   await app.close();
@@ -57,8 +57,19 @@ it('a list leaves out one damaged record, names it, and keeps it in the file', a
     expect.soft(problems, table).toEqual([]);
     expect.soft(notice, table).toContain(`Left out as damaged: ${name}`);
     expect.soft(countOf(list), table).toBe(whole.countOf(list) - 1);
-    const kept = withSqlite(path, (database) => database.prepare(`SELECT * FROM ${first(table)}`).get());
-    expect.soft(kept[column], table).toBe(cut);
+    const spoilt = (file) =>
+      withSqlite(file, (database) => database.prepare(`SELECT * FROM ${table} WHERE ${column} = ?`).all(cut));
+    expect.soft(spoilt(path), table).toHaveLength(1);
+
+    const mending = openApp({ workspacePath: path });
+    await readWorkspace(mending);
+    const { records, copy } = await mending.call('workspace.removeDamaged');
+    // As after any removal of an agent, a team's run no longer finds that agent's answer.
+    const left = (await readWorkspace(mending)).problems.filter(({ code }) => code !== 'not-found');
+    expect.soft(left, table).toEqual([]);
+    expect.soft((await mending.call('app.info')).notice, table).toBeUndefined();
+    await mending.close();
+    expect.soft([records, spoilt(path).length, spoilt(copy).length], table).toEqual([1, 0, 1]);
   }
 }, 120_000);
 
@@ -82,6 +93,15 @@ it('the window is told when a list meets damage, and the agent can be added agai
   await app.call('agents.list', page);
   await expect.poll(() => app.events).toContainEqual({ type: 'changed', topic: 'app' });
   await app.add(urls[0]);
+  expect((await app.call('agents.list', page)).items).toHaveLength(2);
+});
+
+it('a record that has been mended since it was met is not removed', async () => {
+  const { workspacePath } = await twoAgentsOneDamaged();
+  const app = openApp({ workspacePath });
+  await app.call('agents.list', page);
+  withSqlite(workspacePath, (database) => database.exec(`UPDATE agents SET source = '{"kind":"file"}'`));
+  expect(await app.call('workspace.removeDamaged')).toMatchObject({ records: 0 });
   expect((await app.call('agents.list', page)).items).toHaveLength(2);
 });
 
