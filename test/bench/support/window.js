@@ -70,8 +70,12 @@ export async function withCalls(host, work) {
   const { host: address, search } = new URL(host.url);
   const socket = new WebSocket(`ws://${address}/api${search}`);
   const waiting = [];
-  socket.on('message', (data) => {
-    const { id, result } = JSON.parse(data);
+  const slices = [];
+  socket.on('message', (data, isSlice) => {
+    // A long result comes in binary slices, and a text message ends it.
+    slices.push(data);
+    if (isSlice) return;
+    const { id, result } = JSON.parse(Buffer.concat(slices.splice(0)));
     waiting[id]?.(result);
   });
   async function call(name, input) {
