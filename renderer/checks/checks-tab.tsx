@@ -43,7 +43,7 @@ function Runs({ agent, runs, shown }: { agent: Agent; runs: RunSummary[]; shown:
   const earlier = useQuery('conformance.run', against && { runId: against.id });
   return (
     <>
-      <div className="flex min-h-9 shrink-0 flex-wrap items-center gap-1.5 border-b p-1.5">
+      <div className="flex min-h-9 shrink-0 flex-wrap items-center justify-end gap-1.5 border-b p-1.5">
         <RunMenu runs={runs} shown={shown} />
         <CompareMenu runs={older} against={against} onPick={setAgainstId} />
         <span className="flex-1" />

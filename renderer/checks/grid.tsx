@@ -53,13 +53,13 @@ function GridCell({
       title={cell.reason}
       tabIndex={isStop ? 0 : -1}
       data-column={cell.column}
-      className="cursor-pointer scroll-mt-12 hover:bg-active aria-selected:bg-accent-soft"
+      className="cursor-pointer scroll-mt-12 @max-xl:scroll-mt-26 hover:bg-active aria-selected:bg-accent-soft"
       onClick={() => grid.onSelect(key)}
       onKeyDown={(event) => event.key === 'Enter' && grid.onSelect(key)}
     >
       <span
         className={clsx(
-          'mx-auto flex h-5 w-9 items-center justify-center rounded',
+          'mx-auto flex h-5 max-w-9 items-center justify-center rounded',
           colour,
           change && ['ring-1', changeRings[change]],
         )}
@@ -76,7 +76,7 @@ export function Grid({ rules, columns, cells, ...rest }: Props) {
   const keys = rules.flatMap(cellsOf).flatMap((cell) => (cell ? cellKey(cell) : []));
   const stop = keys.find((key) => key === rest.selected) ?? keys[0];
   return (
-    <div className="min-h-0 flex-1 overflow-auto">
+    <div className="@container min-h-0 flex-1 overflow-auto">
       <table
         // biome-ignore lint/a11y/noNoninteractiveElementToInteractiveRole: the arrow keys move between its cells.
         role="grid"
@@ -94,10 +94,15 @@ export function Grid({ rules, columns, cells, ...rest }: Props) {
                 key={name}
                 scope="col"
                 title={url}
-                className="px-1 py-1.5 align-top text-xs font-medium whitespace-nowrap"
+                className="px-1 py-1.5 align-top text-xs font-medium whitespace-nowrap @max-xl:align-bottom"
               >
-                {name.split(' ')[0]}{' '}
-                <span className="block font-normal text-muted">{name.split(' ').slice(1).join(' ')}</span>
+                {/* Beside the detail of a small window, the names fit only on their side. */}
+                <div className="mx-auto @max-xl:[writing-mode:sideways-lr]">
+                  {name.split(' ')[0]}{' '}
+                  <span className="block font-normal text-muted @max-xl:inline">
+                    {name.split(' ').slice(1).join(' ')}
+                  </span>
+                </div>
               </th>
             ))}
           </tr>
@@ -118,7 +123,7 @@ export function Grid({ rules, columns, cells, ...rest }: Props) {
                 <th
                   scope="row"
                   title={rule.summary}
-                  className="h-6.5 pl-3 text-left font-normal whitespace-nowrap"
+                  className="h-6.5 pl-3 text-left font-normal @xl:whitespace-nowrap"
                 >
                   {rule.id}
                 </th>

@@ -67,7 +67,7 @@ export function Dialog({ title, bare, className = 'w-120', children }: DialogPro
           aria-describedby={undefined}
           onCloseAutoFocus={restoreFocus}
           className={clsx(
-            'floating fixed inset-x-0 top-[12vh] mx-auto flex max-h-[80vh] max-w-[92vw] flex-col overflow-hidden',
+            'floating fixed inset-x-0 top-[12vh] mx-auto flex max-h-[80vh] max-w-[92vw] flex-col overflow-hidden low:top-[5vh] low:max-h-[90vh]',
             className,
           )}
         >
@@ -114,15 +114,24 @@ export function FormDialog({
   });
   return (
     <Dialog title={title}>
-      <Form className="flex flex-col gap-3.5 overflow-y-auto px-4 pt-1.5 pb-4" onSubmit={submit.run}>
-        {description && <p className="wrap-anywhere text-muted">{description}</p>}
-        {children}
-        {submit.problem && <ProblemView problem={submit.problem} />}
-        <div className="flex justify-end gap-2 pt-1">
-          <Button onClick={closeDialog}>Cancel</Button>
-          <Button type="submit" variant={danger ? 'danger' : 'primary'} busy={submit.busy}>
-            {action}
-          </Button>
+      <Form className="flex min-h-0 flex-col" onSubmit={submit.run}>
+        <div className="flex flex-col gap-3.5 overflow-y-auto px-4 py-1.5">
+          {description && <p className="wrap-anywhere text-muted">{description}</p>}
+          {children}
+        </div>
+        {/* The failure and the buttons stay in view while the fields scroll. */}
+        <div className="flex shrink-0 flex-col gap-3.5 px-4 pt-3 pb-4">
+          {submit.problem && (
+            <div className="max-h-[30vh] overflow-y-auto">
+              <ProblemView problem={submit.problem} />
+            </div>
+          )}
+          <div className="flex justify-end gap-2">
+            <Button onClick={closeDialog}>Cancel</Button>
+            <Button type="submit" variant={danger ? 'danger' : 'primary'} busy={submit.busy}>
+              {action}
+            </Button>
+          </div>
         </div>
       </Form>
     </Dialog>
