@@ -35,22 +35,22 @@ async function configLifecycle(trial: Trial, webhook: Webhook): Promise<void> {
   )
     return;
   const ids = { taskId, configId: config.id };
-  const got = await trial.call({ name: 'getPush', ...ids });
+  const got = await webhook.call({ name: 'getPush', ...ids });
   await expect(isOurs(readPushConfig(got.reader.result)), `Getting the config gave ${gave(got)}.`, got);
   // Listing and deleting came late in 0.2.
   if (!trial.isCurrent && trial.endpoint.version !== '0.3') return;
 
-  const listed = await trial.call({ name: 'listPush', taskId });
+  const listed = await webhook.call({ name: 'listPush', taskId });
   const unlisted = listed.ok
     ? "The config is not in its task's list."
     : `Listing configs gave ${listed.outcome}.`;
   await expect(isListed(listed), unlisted, listed);
-  const deleted = await trial.call({ name: 'deletePush', ...ids });
+  const deleted = await webhook.call({ name: 'deletePush', ...ids });
   if (!(await expect(deleted.ok, `Deleting the config gave ${deleted.outcome}.`, deleted))) return;
   const [left, missing, again] = await Promise.all([
-    trial.call({ name: 'listPush', taskId }),
-    trial.call({ name: 'getPush', ...ids }),
-    trial.call({ name: 'deletePush', ...ids }),
+    webhook.call({ name: 'listPush', taskId }),
+    webhook.call({ name: 'getPush', ...ids }),
+    webhook.call({ name: 'deletePush', ...ids }),
   ]);
   trial.expect(!isListed(left), 'A deleted config is still listed.', left);
   if (trial.isCurrent) trial.expectError(missing, 'Getting a deleted config', ['TASK_NOT_FOUND']);
@@ -67,7 +67,7 @@ async function configInSend(trial: Trial, webhook: Webhook): Promise<void> {
   if (!trial.expect(sent.ok, `A send with a push config gave ${sent.outcome}.`, sent) || !trial.isCurrent)
     return;
   const taskId = taskIdOf(sent);
-  const listed = await trial.call({ name: 'listPush', taskId });
+  const listed = await webhook.call({ name: 'listPush', taskId });
   const found = readPushConfigs(listed.reader.result).find(({ url }) => url === webhook.config.url);
   if (found?.id && found.id !== webhook.config.id) trial.link.madePushConfig(taskId, found.id);
   await whileRunning(trial, taskId)(
@@ -101,7 +101,7 @@ async function cancelAfterDeleting(
 ): Promise<boolean> {
   const created = await dropped.register({ name: 'createPush', taskId, config: dropped.config });
   const deleted =
-    created.ok && (await trial.call({ name: 'deletePush', taskId, configId: dropped.config.id })).ok;
+    created.ok && (await dropped.call({ name: 'deletePush', taskId, configId: dropped.config.id })).ok;
   // An agent that holds one config for a task has just lost the first.
   await kept.register({ name: 'createPush', taskId, config: kept.config });
   return (await trial.call({ name: 'cancel', taskId })).state === 'canceled' && deleted;

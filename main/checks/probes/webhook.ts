@@ -2,7 +2,7 @@ import { readDelivery } from '#main/chat/push';
 import { afterListening } from '#main/patience';
 import { PushReceiver } from '#main/tasks/receiver';
 import { isSettled, type PushConfig, type TaskState } from '#shared/a2a/model';
-import type { Operation } from '#shared/a2a/operation';
+import { type Operation, operationTraits } from '#shared/a2a/operation';
 import { bodyPayloads } from '#shared/a2a/payload';
 import { readPushConfig } from '#shared/a2a/results';
 import { deliveryFindings } from '#shared/a2a/rules/jury';
@@ -41,13 +41,20 @@ export class Webhook {
     return webhook;
   }
 
+  /** For any call that may carry the config or bring it back, so that its token is masked in the record. */
+  async call(operation: Operation): Promise<Answer> {
+    const { target } = this.trial.link;
+    const secrets = [...(target.secrets ?? []), this.config.token ?? ''];
+    const answer = await this.trial.call(operation, { target: { ...target, secrets } });
+    const { action } = operationTraits['message' in operation ? 'createPush' : operation.name];
+    if (answer.refusesCaller) skip(`These credentials may not ${action}.`);
+    return answer;
+  }
+
   /** An agent should refuse private addresses (§13.2), so a refusal of ours, other than the `expected` one, is no fault. */
   async register(operation: Operation, expected?: string): Promise<Answer> {
     const { trial, config } = this;
-    const { target } = trial.link;
-    const secrets = [...(target.secrets ?? []), config.token ?? ''];
-    const answer = await trial.call(operation, { target: { ...target, secrets } });
-    if (answer.refusesCaller) skip('These credentials may not create a push config.');
+    const answer = await this.call(operation);
     const isOfAddress =
       answer.reason !== 'PUSH_NOTIFICATION_NOT_SUPPORTED' && !(expected && answer.is(expected));
     if (isOfAddress && answer.is('INVALID_PARAMS'))

@@ -401,3 +401,14 @@ test('the built-in demo agent is started for a run, and fails no read', async ()
   expect(counts.fail).toBe(0);
   expect(counts.pass).toBeGreaterThan(50);
 });
+
+test("the tokens of the probes' webhooks are in no record, though the agent reads them back", async () => {
+  const { app, agent, check } = await bent(() => {});
+  expect((await check({ allowTasks: true })).cell('push-config').outcome).toBe('pass');
+  const tokens = agent.calls.flatMap(
+    ({ params }) => (params?.configuration?.taskPushNotificationConfig ?? params)?.token ?? [],
+  );
+  const record = await app.call('traffic.har');
+  expect(tokens.length).toBeGreaterThan(2);
+  expect(tokens.filter((token) => record.includes(token))).toEqual([]);
+});
