@@ -4,7 +4,9 @@ import type { CardChange } from '#shared/card/diff/change';
 import type { Finding } from '#shared/finding';
 import { isWebUrl } from '#shared/url';
 import { version } from '../../../package.json';
-import { checkFails, isGrave, type Report, type Result, scenarioChecks } from './model';
+import { checkFails, isGrave, proofOf, type Report, type Result, scenarioChecks } from './model';
+
+type Found = Result['findings'][number];
 
 const levels = { error: 'error', warning: 'warning', info: 'note' };
 
@@ -33,28 +35,37 @@ function changeFinding(change: CardChange, kind: 'change' | 'drift'): Finding {
 }
 
 /** SARIF has one kind of result, so everything that is wrong becomes a finding. */
-function findingsOf(result: Result): Finding[] {
+function findingsOf(result: Result): Found[] {
   const { error, findings, checks = [], scenarios = [], changes = [], drift = [] } = result;
   const unread: Finding[] = error
     ? [{ rule: 'card-not-read', level: 'error', message: error.message, fix: error.hint }]
     : [];
   const failed = checks
     .filter((check) => checkFails(check, result))
-    .map(({ rule, reason = 'The check failed.' }): Finding => ({ rule, level: 'error', message: reason }));
+    .map(
+      ({ rule, subject, reason = 'The check failed.', evidence }): Found => ({
+        rule,
+        level: 'error',
+        subject,
+        message: reason,
+        evidence,
+      }),
+    );
   const unmet = scenarios
     .flatMap(scenarioChecks)
     .filter(({ outcome }) => outcome === 'fail')
     .map(
-      ({ rule, subject, reason }): Finding => ({
+      ({ rule, subject, reason, evidence }): Found => ({
         rule: 'scenario-failed',
         level: 'error',
         subject,
         message: `${rule}. ${reason}`,
+        evidence,
       }),
     );
   return [
     ...unread,
-    ...findings,
+    ...findings.map((finding) => ({ ...finding, evidence: proofOf(finding, result) })),
     ...failed,
     ...unmet,
     ...changes.map((change) => changeFinding(change, 'change')),
@@ -63,9 +74,10 @@ function findingsOf(result: Result): Finding[] {
 }
 
 function sarifResult(
-  { rule, level, message, fix, pointer, line, column, spec, subject, waived }: Finding,
+  { rule, level, message, fix, pointer, line, column, spec, subject, waived, evidence = [] }: Found,
   uri: string,
 ) {
+  const proof = evidence.length > 0 ? evidence.map(({ title, text }) => ({ title, text })) : undefined;
   return {
     ruleId: rule,
     level: levels[level],
@@ -80,7 +92,7 @@ function sarifResult(
       },
     ],
     suppressions: waived ? [{ kind: 'external', status: 'accepted', justification: waived }] : undefined,
-    properties: spec ? { spec } : undefined,
+    properties: spec || proof ? { spec, evidence: proof } : undefined,
   };
 }
 

@@ -95,3 +95,17 @@ test.skipIf(process.platform === 'win32')('Ctrl+C cancels the tasks that the pro
   expect((await result).code).toBe(130);
   expect(await working()).toBe(0);
 });
+
+test('with no workspace, every format quotes the exchange behind a probe, a reply rule and a push delivery', async () => {
+  const { url } = await agentThat(async (call) => {
+    const webhook = call.params?.configuration?.taskPushNotificationConfig;
+    if (webhook) await fetch(webhook.url, { method: 'POST', body: '{"proof":"of-delivery"}' });
+    if (call.method !== 'GetExtendedAgentCard') return refusesNewFields(call);
+    return Response.json({ jsonrpc: '2.0', id: 'of-envelope', error: { code: -32004, message: 'No.' } });
+  });
+  for (const format of ['json', 'junit', 'sarif', 'html']) {
+    const { stdout } = await runCli(['check', url, '--allow-tasks', '--format', format]);
+    for (const proof of ['fieldFromTheFuture', 'of-envelope', 'of-delivery'])
+      expect(stdout, format).toMatch(new RegExp(`(&quot;|&#34;|")${proof}`));
+  }
+}, 60_000);
