@@ -26,7 +26,7 @@ export class Exhibits {
       ({ number, title, text }) =>
         html`<figure id="${this.anchor(number)}"><figcaption><b>Exchange ${number}</b> ${title}</figcaption><pre>${compact(text)}</pre></figure>\n`,
     );
-    return figures.length > 0 && html`<h3>Evidence</h3>\n${figures}`;
+    return figures.length > 0 && html`<h3>Evidence</h3>\n<div class="exhibits">${figures}</div>`;
   }
 
   private anchor(number: number): string {

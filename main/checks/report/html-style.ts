@@ -10,7 +10,7 @@ body { max-width: 58rem; margin: 2.5rem auto; padding: 0 1.5rem; font: 14px/1.5 
 h1 { margin: 0; font-size: 1.5rem; }
 h2 { margin: 2.5rem 0 0.5rem; padding-top: 1.25rem; border-top: 2px solid var(--line); font-size: 1.15rem; }
 h3 { margin: 1.25rem 0 0.25rem; font-size: 1rem; }
-h2, h3 { break-after: avoid; }
+h2, h3, h3 + p, p:has(+ table) { break-after: avoid; }
 p { margin: 0; }
 a { color: inherit; }
 small, dt, th { color: var(--muted); font-size: 0.8rem; font-weight: 400; }
@@ -21,7 +21,7 @@ dd { margin: 0; }
 table { width: 100%; border-collapse: collapse; }
 th, td { padding: 0.45rem 1rem 0.45rem 0; border-bottom: 1px solid var(--line); text-align: left; vertical-align: top; }
 td:first-child { width: 6rem; white-space: nowrap; }
-tr:not(:has(.reasons)), figure, .grid { break-inside: avoid; }
+tr:not(:has(.reasons)), figure { break-inside: avoid; }
 figure { margin: 0.35rem 0 0; }
 figcaption { color: var(--muted); font-size: 0.8rem; }
 .reasons { columns: 2; color: var(--muted); font-size: 0.8rem; }
@@ -42,5 +42,6 @@ figcaption { color: var(--muted); font-size: 0.8rem; }
 .info { color: var(--note); }
 .waived, .skipped, .cosmetic, .fix { color: var(--muted); }
 @page { margin: 16mm; }
-@media print { html { font-size: 12.5px; } body { max-width: none; margin: 0; padding: 0; font-size: 11px; } a { text-decoration: none; } }
+@media print { html { font-size: 12.5px; } body { max-width: none; margin: 0; padding: 0; font-size: 11px; } a { text-decoration: none; }
+  .exhibits { columns: 2; column-gap: 0.75rem; } .exhibits pre { font-size: 8px; line-height: 1.35; } }
 `;
