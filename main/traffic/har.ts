@@ -50,7 +50,7 @@ function entryOf(exchange: Exchange, sent: Buffer | undefined, received: Buffer)
     },
     response: {
       ...common,
-      status: response ? (response.status ?? 200) : 0,
+      status: response ? (response.status ?? Number(headerValue(response.headers, ':status') ?? 200)) : 0,
       statusText: response?.statusText ?? '',
       headers: pairs(response?.headers ?? []),
       content: {

@@ -1,5 +1,7 @@
 import { execFile } from 'node:child_process';
+import { once } from 'node:events';
 import { existsSync, writeFileSync } from 'node:fs';
+import { createServer } from 'node:http2';
 import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
@@ -252,4 +254,15 @@ test('a HAR of streams, gRPC and failures passes the schema of the format', asyn
   expect(sent.response.content.text).toContain('TASK_STATE_COMPLETED');
   expect(failed.response).toMatchObject({ status: 0, _error: expect.stringContaining('refused') });
   expect(ajv.validate('har.json#', { log: { version: '1.2' } })).toBe(false);
+});
+
+test("a HAR has the HTTP status of a proxy that answers a gRPC call in the agent's place", async () => {
+  const proxy = createServer((_request, response) => response.writeHead(502).end());
+  await once(proxy.listen(0, '127.0.0.1'), 'listening');
+  onTestFinished(() => void proxy.close());
+  const { app, exchangeId } = await sentToDemo('grpc', '1.0');
+  await resend(app, exchangeId, ({ url }) => ({ url: url.replace(/:\d+/, `:${proxy.address().port}`) }));
+
+  const { entries } = JSON.parse(await app.call('traffic.har')).log;
+  expect(entries.slice(-2).map(({ response }) => response.status)).toEqual([200, 502]);
 });
