@@ -1,4 +1,4 @@
-import type { ClientHttp2Session, IncomingHttpHeaders } from 'node:http2';
+import { type ClientHttp2Session, constants, type IncomingHttpHeaders } from 'node:http2';
 import type { HeaderList } from '#shared/api/traffic';
 import { mergeHeaders } from '#shared/headers';
 import { Failure } from '#shared/problem';
@@ -11,6 +11,7 @@ import type { Transport, WireRequest } from './request';
 import { grpcHeaders } from './transport-headers';
 
 const noBytes = Buffer.alloc(0);
+const newConnectionsAfterRefusal = 2;
 
 function toHeaderList(headers: IncomingHttpHeaders): HeaderList {
   return Object.entries(headers).flatMap(([name, values]) =>
@@ -33,7 +34,9 @@ function requestHeaders({ url, headers }: WireRequest): Record<string, string[]>
 /** gRPC over HTTP/2, with messages as bytes. A unary call is the same on the wire as a stream of one. */
 export function grpcTransport(pool: Pool<GrpcConnection>): Transport {
   return (request, events) => {
-    const connection = pool.take(request) ?? new GrpcConnection();
+    let connection = pool.take(request) ?? new GrpcConnection();
+    let refusals = 0;
+    let abandoned = false;
     let responded = false;
     let released = false;
 
@@ -78,12 +81,25 @@ export function grpcTransport(pool: Pool<GrpcConnection>): Transport {
         end = statedEnd(toHeaderList(trailers));
         conclude();
       });
-      stream.on('end', conclude).on('error', broke).on('close', broke);
+      let failure: Error | undefined;
+      stream.on('end', conclude).on('error', (error) => {
+        failure = error;
+      });
+      stream.on('close', () => {
+        // A server that retires a connection refuses the call that crosses its GOAWAY, unread (RFC 9113 §8.7).
+        const isUnread = !responded && stream.rstCode === constants.NGHTTP2_REFUSED_STREAM;
+        if (!isUnread || abandoned || refusals++ >= newConnectionsAfterRefusal) return broke(failure);
+        connection.close();
+        connection = new GrpcConnection();
+        start();
+      });
       stream.end(prefixGrpcMessage(request.body ?? noBytes));
     };
-    connection.open(request, events.connected).then(call).catch(broke);
+    const start = () => void connection.open(request, events.connected).then(call).catch(broke);
+    start();
 
     return () => {
+      abandoned = true;
       if (!released) connection.close();
     };
   };

@@ -64,6 +64,20 @@ it('leaves a connection that the server has closed', async () => {
   expect(sessions).toHaveLength(2);
 });
 
+it('moves a call that the server refused unread to a new connection, even a message', async () => {
+  const { sessions, call } = await start((stream) =>
+    sessions.length === 1 ? stream.close(7) : answering(framed('hi'))(stream),
+  );
+  expect(String((await call('write')).body)).toBe('hi');
+  expect(sessions).toHaveLength(2);
+});
+
+it('gives up on a server that refuses every call', async () => {
+  const { sessions, call } = await start((stream) => stream.close(7));
+  await expect(call('write')).rejects.toMatchObject({ problem: { code: 'reset' } });
+  expect(sessions).toHaveLength(3);
+});
+
 it.each([0, 13])('keeps the messages that arrive together with status %i', async (status) => {
   const messages = Array.from({ length: 50 }, (_, index) => `${index},`);
   const { body, grpcStatus } = await (
