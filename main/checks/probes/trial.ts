@@ -86,8 +86,11 @@ export class Trial extends Ledger {
     const answer = await link.call(operation, request);
     if (answer.exchangeId) this.exchangeIds.add(answer.exchangeId);
     if (link.terms.signal.aborted) skip(cancelled);
-    if (!request.unjudged && !answer.isBusy)
-      link.tally.add(outcomesOf(answer), this.probe.id, answer.exchangeId);
+    // A leak is one whatever was asked, and a malformed request is the likeliest to bring it out.
+    const outcomes = outcomesOf(answer).filter(
+      ({ rule, outcome }) => !request.unjudged || (rule === 'error-leak' && outcome === 'fail'),
+    );
+    if (!answer.isBusy) link.tally.add(outcomes, this.probe.id, answer.exchangeId);
     return answer;
   }
 

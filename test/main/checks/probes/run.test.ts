@@ -46,6 +46,12 @@ describe('the default run', () => {
   });
 });
 
+test('a stack trace in the answer to broken JSON is a leak', async () => {
+  const crash = () => new Response('SyntaxError\n    at parse (/srv/agent.js:12:3)', { status: 500 });
+  const { check } = await bent(onCalls((call) => !call.sent && crash()));
+  expect((await check()).cell('error-leak').reason).toBe('The error seems to show a stack trace.');
+});
+
 describe('an answer that proves nothing is no pass', () => {
   const oldRest = (respond) =>
     startServer((request, response) => {
