@@ -93,7 +93,7 @@ function fleet(browser, url, size) {
     const command = await timeCount(['check', '--workspace', copy], passed, size);
     await openPage(page, 'Conformance');
     await button(page, 'Check all…').click();
-    const window = await timeClick(page, button(page, 'Check'), '[role=status]', `Checked ${size} agents.`);
+    const window = await timeClick(page, button(page, 'Check'), '[role=status]', `Checked ${size} agent`);
     await expectSoundRuns(host, size);
     return { '`check`': command, window };
   });
