@@ -4,6 +4,7 @@ import type { Agent } from '#shared/api/agents';
 import { runCommand } from '../shell/commands';
 import { goToAgent } from '../shell/navigation';
 import { WireView } from '../traffic/wire-view';
+import { Afterwards } from '../ui/afterwards';
 import { Button, IconButton } from '../ui/button';
 import { InspectContext } from '../ui/inspect';
 import { Split } from '../ui/split';
@@ -44,16 +45,18 @@ export function CardTab({ agent }: { agent: Agent }) {
       size="56%"
       first={<CardSummary agent={agent} onLocate={(pointer) => setHighlight({ pointer })} />}
       second={
-        <WireView title="Card JSON" fileName="agent-card.json" data={data} highlight={highlight}>
-          {exchangeId && (
-            <IconButton
-              small
-              label="Show the exchange"
-              icon={Activity}
-              onClick={() => inspect?.({ exchangeId })}
-            />
-          )}
-        </WireView>
+        <Afterwards length={cardText.length}>
+          <WireView title="Card JSON" fileName="agent-card.json" data={data} highlight={highlight}>
+            {exchangeId && (
+              <IconButton
+                small
+                label="Show the exchange"
+                icon={Activity}
+                onClick={() => inspect?.({ exchangeId })}
+              />
+            )}
+          </WireView>
+        </Afterwards>
       }
     />
   );

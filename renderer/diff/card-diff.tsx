@@ -8,6 +8,7 @@ import type { ReportFormat } from '#shared/review';
 import { call } from '../api/client';
 import { impactTones } from '../card/badges';
 import { ExportMenu } from '../card/export-menu';
+import { Afterwards } from '../ui/afterwards';
 import { Badge } from '../ui/badge';
 import { Capped } from '../ui/capped';
 import { CodeDiff } from '../ui/code';
@@ -98,10 +99,16 @@ export function CardDiff({ children, ...pair }: Pair & { children?: ReactNode })
       first={
         <>
           {children}
-          <Changes {...pair} onLocate={(change) => setPicked({ text, change: { ...change } })} />
+          <Afterwards length={text.length}>
+            <Changes {...pair} onLocate={(change) => setPicked({ text, change: { ...change } })} />
+          </Afterwards>
         </>
       }
-      second={<SideBySide {...pair} highlight={picked?.text === text ? picked.change : undefined} />}
+      second={
+        <Afterwards length={text.length}>
+          <SideBySide {...pair} highlight={picked?.text === text ? picked.change : undefined} />
+        </Afterwards>
+      }
     />
   );
 }

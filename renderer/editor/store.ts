@@ -26,7 +26,7 @@ export function isEdited({ text, saved }: Draft): boolean {
 
 export function save() {
   const { name, text } = useDraft.getState();
-  saveFile(name, text);
+  void saveFile(name, text);
   useDraft.setState({ saved: text });
 }
 

@@ -14,7 +14,7 @@ const useMarked = create<{ marked?: Exchange }>(() => ({}));
 onWorkspaceChange(() => useMarked.setState({}, true));
 
 export async function exportHar(which: TrafficFilter & { exchangeId?: number }) {
-  saveFile(
+  await saveFile(
     which.exchangeId ? `exchange-${which.exchangeId}.har` : 'traffic.har',
     await call('traffic.har', which),
   );

@@ -50,7 +50,7 @@ export function WireView({ title, fileName, data, highlight, readWhole, children
 
   async function save() {
     const whole = data.truncated ? await readWhole?.() : data;
-    saveFile(fileName, contentOf(whole ?? data));
+    await saveFile(fileName, contentOf(whole ?? data));
   }
 
   return (

@@ -43,9 +43,25 @@ export async function pickAttachments(limit: number) {
   return Promise.all(files.map((file) => readAttachment(file, limit)));
 }
 
-export function saveFile(name: string | undefined, content: BlobPart) {
+const sliceLength = 2 ** 21;
+
+/** Encodes a long text a slice at a time, with the page free in between. */
+async function encodeInSlices(text: string): Promise<Blob[]> {
+  const slices: Blob[] = [];
+  for (let start = 0, end = 0; start < text.length; start = end) {
+    if (text.length > sliceLength) await new Promise((resolve) => setTimeout(resolve));
+    end = start + sliceLength;
+    // The halves of a surrogate pair stay together.
+    if ((text.codePointAt(end - 1) ?? 0) > 0xffff) end++;
+    slices.push(new Blob([text.slice(start, end)]));
+  }
+  return slices;
+}
+
+export async function saveFile(name: string | undefined, content: BlobPart) {
+  const parts = typeof content === 'string' ? await encodeInSlices(content) : [content];
   // With no type of its own, a browser never opens it as a page of this origin.
-  const href = URL.createObjectURL(new Blob([content], { type: 'application/octet-stream' }));
+  const href = URL.createObjectURL(new Blob(parts, { type: 'application/octet-stream' }));
   Object.assign(document.createElement('a'), { href, download: safeFileName(name) }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }

@@ -10,7 +10,7 @@ import { toast } from '../ui/toast';
 
 export async function exportWorkspace() {
   const { workspace } = await call('app.info', {});
-  saveFile(`${workspace.name.replace(/\.json$/i, '')}.json`, await call('portable.export', {}));
+  await saveFile(`${workspace.name.replace(/\.json$/i, '')}.json`, await call('portable.export', {}));
 }
 
 /** Shows what the file would change, before it does. */
