@@ -1,4 +1,5 @@
 import { systemKeychain } from '#main/auth/keychain';
+import { Damage } from '#main/workspace/damage';
 import { type AppEvent, type CallInput, type CallName, calls, type Result } from '#shared/api/index';
 import { checkDepth } from '#shared/json-limits';
 import { fail, toProblem } from '#shared/problem';
@@ -33,7 +34,14 @@ async function dispatch<Name extends CallName>(
   }
   await session.ready;
   const handler: Handler<Name> = handlers[name];
-  return handler(checked.data as CallInput<Name>, session.services, session);
+  const { services } = session;
+  try {
+    return await handler(checked.data as CallInput<Name>, services, session);
+  } catch (error) {
+    // So that the window offers to remove it. The screen that needed the record can offer nothing.
+    if (error instanceof Damage && error.place) services.context.workspace.db.damage.note(error);
+    throw error;
+  }
 }
 
 export function createApp(parts: HostParts): App {

@@ -93,8 +93,9 @@ export const toRecord = naming(
 );
 
 const toFetch = naming(
-  ({ id }: { id: number; fetch: string | null }) => `card ${id}`,
+  ({ id }: { id: number; fetch: string | null }) => `the note of how card ${id} was fetched`,
   (row) => fromJson<CardFetch>(row.fetch, { url: '', findings: findingsShape }),
+  ({ id }) => ({ table: 'cards', column: 'id', key: id, part: 'fetch' }),
 );
 
 export function toSummary({

@@ -9,6 +9,8 @@ interface Place {
   table: string;
   column: string;
   key: string | number;
+  /** The record is only this column of the row, which can do without it. */
+  part?: string;
 }
 
 /** A record that is not as we would have written it. */
@@ -35,22 +37,22 @@ export function keptIn<Column extends string>(table: string, column: Column) {
   return (row: Record<Column, string | number>): Place => ({ table, column, key: row[column] });
 }
 
-/** Makes a reader of rows say which one is damaged, and where it is kept if it can be removed by itself. */
+/** Makes a reader of rows say which one is damaged, and where it is kept. */
 export function naming<Row, Item>(
   nameOf: (row: Row) => string,
   read: (row: Row) => Item,
-  placeOf?: (row: NoInfer<Row>) => Place,
+  placeOf: (row: NoInfer<Row>) => Place,
 ) {
   return (row: Row): Item => {
     try {
       return read(row);
     } catch (error) {
-      throw error instanceof Damage ? new Damage(nameOf(row), placeOf?.(row)) : error;
+      throw error instanceof Damage ? new Damage(nameOf(row), placeOf(row)) : error;
     }
   };
 }
 
-/** The damaged records that lists have left out since the workspace was opened. */
+/** The damaged records that have been met since the workspace was opened. */
 export class DamageLog {
   onFound = () => {};
   /** Each with what its row held when it was found. */
@@ -66,14 +68,18 @@ export class DamageLog {
         items.push(read(row));
       } catch (error) {
         if (!(error instanceof Damage)) throw error;
-        const { record, place } = error;
-        const key = JSON.stringify(place ?? record);
-        if (this.records.has(key)) continue;
-        this.records.set(key, { damage: error, held: place && this.heldAt(place) });
-        this.onFound();
+        this.note(error);
       }
     }
     return items;
+  }
+
+  note(damage: Damage): void {
+    const { record, place } = damage;
+    const key = JSON.stringify(place ?? record);
+    if (this.records.has(key)) return;
+    this.records.set(key, { damage, held: place && this.heldAt(place) });
+    this.onFound();
   }
 
   get notice(): string | undefined {
@@ -96,15 +102,17 @@ export class DamageLog {
       const places = [...this.records.values()].flatMap(({ damage: { place }, held }) =>
         place && this.heldAt(place) === held ? [place] : [],
       );
-      for (const { table, column, key } of places)
-        this.db.run(`DELETE FROM ${table} WHERE ${column} = ?`, key);
+      for (const { table, column, key, part } of places) {
+        const removal = part ? `UPDATE ${table} SET ${part} = NULL` : `DELETE FROM ${table}`;
+        this.db.run(`${removal} WHERE ${column} = ?`, key);
+      }
       return places.length;
     });
     this.records.clear();
     return count;
   }
 
-  private heldAt({ table, column, key }: Place): string {
-    return JSON.stringify(this.db.all(`SELECT * FROM ${table} WHERE ${column} = ?`, key));
+  private heldAt({ table, column, key, part = '*' }: Place): string {
+    return JSON.stringify(this.db.all(`SELECT ${part} FROM ${table} WHERE ${column} = ?`, key));
   }
 }

@@ -62,7 +62,7 @@ export const appCalls = {
   'workspace.trafficBytes': returns<number>()({}),
   /** Deletes recorded traffic older than this. Agents, cards and chats stay. */
   'workspace.prune': returns<{ exchanges: number }>()({ olderThanDays: z.number().min(0) }),
-  /** Deletes the damaged records that lists have met, once a copy of the workspace is saved beside it. */
+  /** Deletes the damaged records that were met, once a copy of the workspace is saved beside it. */
   'workspace.removeDamaged': returns<{ records: number; copy: string }>()({}),
   /** Cards and chats, from an index. */
   'workspace.search': returns<SearchHit[]>()({ query }),

@@ -105,6 +105,18 @@ it('a record that has been mended since it was met is not removed', async () => 
   expect((await app.call('agents.list', page)).items).toHaveLength(2);
 });
 
+it('an agent that damage to its card keeps shut opens again once that is removed', async () => {
+  const before = openApp();
+  const { id: agentId } = await before.add((await startAgent(() => {})).url);
+  await before.close();
+  spoil(join(before.home, 'Default.loupe'), 'cards', 'fetch');
+  const app = openApp({ home: before.home });
+  await expect(app.call('agents.get', { agentId })).rejects.toThrow('how card 1 was fetched');
+  expect(await app.call('app.info')).toMatchObject({ canRemoveDamaged: true });
+  await app.call('workspace.removeDamaged');
+  expect((await app.call('agents.get', { agentId })).card.name).toBe('Test agent');
+});
+
 it.for(['validate', 'report'])('%s fails the damaged agent, and judges the other', async (command) => {
   const { code, json } = await (await twoAgentsOneDamaged()).run(command, '--json');
   expect(code).toBe(1);
