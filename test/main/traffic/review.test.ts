@@ -9,7 +9,7 @@ const judged = (app, exchangeId) =>
   vi.waitUntil(async () => {
     const exchange = await app.call('traffic.get', { exchangeId });
     return exchange.judged && exchange;
-  }, 20_000);
+  });
 
 test('an exchange has the findings of its message, also after a restart with the agent gone', async () => {
   const app = openApp();
@@ -85,7 +85,7 @@ test('the whole workspace is filtered and searched', async () => {
     agentId = (await app.add(url)).id;
     ids.push((await app.ask(agentId, 'Hi')).exchangeIds[0]);
   }
-  await judged(app, ids[0]);
+  for (const id of ids) await judged(app, id);
   const calls = async (filter) => (await list(app, { binding: 'jsonrpc', ...filter })).map(({ id }) => id);
   expect(await calls({})).toEqual(ids.toReversed());
   expect(await calls({ status: 'ok' })).toEqual([ids[0]]);

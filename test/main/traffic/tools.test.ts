@@ -53,7 +53,7 @@ async function resend(app, exchangeId, change = (_draft) => ({})) {
   return vi.waitUntil(async () => {
     const exchange = await app.call('traffic.get', sent);
     return exchange.judged && exchange;
-  }, 10_000);
+  });
 }
 
 async function runCopied(app, exchangeId, env = {}, before = '') {
