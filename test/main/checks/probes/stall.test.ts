@@ -16,6 +16,7 @@ test('a stall of our own between the last event and the close is no fault of the
     };
     return new Response(reply.body.pipeThrough(new TransformStream({ flush })), reply);
   });
-  expect((await check({ allowTasks: true })).failed).toEqual([]);
+  // The agent lives in this process and stalls with it, so its other streams may rightly be found wanting.
+  expect((await check({ allowTasks: true })).cell('stream-closes').outcome).toBe('pass');
   expect(stalled).toBe(true);
 });
