@@ -13,7 +13,7 @@ import { codecFor, encodeRequest } from '#shared/a2a/codecs/index';
 import type { ReplyFold } from '#shared/a2a/fold';
 import type { EarlierTask } from '#shared/a2a/model';
 import { type Operation, operationTraits } from '#shared/a2a/operation';
-import { type Endpoint, protocolLabel } from '#shared/a2a/protocol';
+import { type Endpoint, extensionsHeader, protocolLabel } from '#shared/a2a/protocol';
 import { ReplyReader } from '#shared/a2a/reply-reader';
 import type { HeaderList } from '#shared/api/traffic';
 import type { Finding } from '#shared/finding';
@@ -102,7 +102,7 @@ function protocolHeaders({ endpoint: { version }, traceId }: Target, operation: 
   headers.push(['traceparent', traceparent(traceId)]);
   const extensions = 'message' in operation ? operation.message.extensions : undefined;
   if (!extensions?.length) return headers;
-  const name = version === '1.0' ? 'A2A-Extensions' : 'X-A2A-Extensions';
+  const name = extensionsHeader(version);
   return [...headers, ...Object.entries(checkHeaders({ [name]: extensions.join(',') }))];
 }
 

@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { fail } from '#shared/problem';
 import { parseAddress } from '#shared/url';
 import type { CallOptions } from './call-options';
-import { isFile, type TargetOptions } from './target';
+import { isBareWord, isFile, type TargetOptions } from './target';
 
 /** For what works on saved things alone. A new, empty file would look like a workspace that has lost them. */
 export function refuseMissingWorkspace({ workspace }: Pick<TargetOptions, 'workspace'>): void {
@@ -11,8 +11,8 @@ export function refuseMissingWorkspace({ workspace }: Pick<TargetOptions, 'works
 }
 
 function isName(target: string): boolean {
-  if (target === '-' || target === 'localhost' || isFile(target)) return false;
-  return /^[^./:]+$/.test(target) || (!target.includes('://') && !parseAddress(target));
+  if (target === '-' || isFile(target)) return false;
+  return isBareWord(target) || (!target.includes('://') && !parseAddress(target));
 }
 
 /** The same when a target can only be a saved agent's name, or when having none means every saved agent. */

@@ -65,6 +65,11 @@ export function isFile(target: string): boolean {
   );
 }
 
+/** With a workspace, such a target is a saved agent's name and never a host. */
+export function isBareWord(target: string): boolean {
+  return /^[^./:]+$/.test(target) && target !== 'localhost';
+}
+
 export function savedAgent({ context }: Services, target: string): string | undefined {
   const named = context.workspace.agents.named(target.trim());
   if (named.length > 1) {
@@ -88,7 +93,7 @@ export async function lookUp(services: Services, target: string, options: Target
       readFileWithin(target, limits.cardBytes),
     );
   }
-  if (options.workspace && /^[^./:]+$/.test(target) && target !== 'localhost') {
+  if (options.workspace && isBareWord(target)) {
     fail(
       'no-card',
       `No agent in ${options.workspace} is named "${target}".`,

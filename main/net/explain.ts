@@ -1,7 +1,7 @@
 import type { Certificate } from '#shared/api/traffic';
 import { excerpt } from '#shared/format';
 import { Failure, type Problem } from '#shared/problem';
-import { portOf } from './request';
+import { type Established, portOf } from './request';
 
 const trustHint = {
   hint: 'Trust its CA file, or skip TLS verification for this agent.',
@@ -32,10 +32,15 @@ export function certificateProblem(code: string, { host }: URL, chain: Certifica
   return { code: 'tls', message: `The certificate of ${host} ${cause}.`, ...hint };
 }
 
-export function clientCertificateProblem({ host }: URL): Problem {
+function clientCertificateProblem({ host }: URL): Problem {
   const hint = 'Add one in the network settings or the Auth tab.';
   const cliHint = 'Give one with --cert FILE, and --cert-key FILE if the key is apart.';
   return { code: 'tls', message: `${host} wants a client certificate that it trusts.`, hint, cliHint };
+}
+
+/** For a connection that broke before any response: a certificate that it lacked is then the cause. */
+export function unanswered(error: unknown, url: URL, connection: Established | undefined): unknown {
+  return connection?.lacksCertificate ? new Failure(clientCertificateProblem(url)) : error;
 }
 
 /** An error's code, name and message, to be searched as one text. */

@@ -1,8 +1,8 @@
 import { type ClientHttp2Session, constants, type IncomingHttpHeaders } from 'node:http2';
 import type { HeaderList } from '#shared/api/traffic';
+import { groupBy } from '#shared/group';
 import { mergeHeaders } from '#shared/headers';
-import { Failure } from '#shared/problem';
-import { clientCertificateProblem } from './explain';
+import { unanswered } from './explain';
 import { GrpcConnection } from './grpc-connection';
 import { MessageCutter, prefixGrpcMessage } from './grpc-messages';
 import { foreignEnd, type GrpcEnd, statedEnd } from './grpc-status';
@@ -25,10 +25,8 @@ function requestHeaders({ url, headers }: WireRequest): Record<string, string[]>
     [':path', url.pathname],
     ...mergeHeaders(grpcHeaders(url), headers),
   ];
-  const grouped = new Map<string, string[]>();
-  for (const [name, value] of all)
-    grouped.set(name.toLowerCase(), [...(grouped.get(name.toLowerCase()) ?? []), value]);
-  return Object.fromEntries(grouped);
+  const byName = [...groupBy(all, ([name]) => name.toLowerCase())];
+  return Object.fromEntries(byName.map(([name, same]) => [name, same.map(([, value]) => value)]));
 }
 
 /** gRPC over HTTP/2, with messages as bytes. A unary call is the same on the wire as a stream of one. */
@@ -42,8 +40,7 @@ export function grpcTransport(pool: Pool<GrpcConnection>): Transport {
 
     const broke = (error?: unknown) => {
       if (released) return;
-      const wasTurnedAway = !responded && connection.established?.lacksCertificate;
-      events.error(wasTurnedAway ? new Failure(clientCertificateProblem(request.url)) : error);
+      events.error(responded ? error : unanswered(error, request.url, connection.established));
     };
 
     const call = (session: ClientHttp2Session) => {

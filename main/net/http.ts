@@ -3,8 +3,7 @@ import { createBrotliDecompress, createUnzip } from 'node:zlib';
 import type { Dispatcher } from 'undici';
 import type { HeaderList } from '#shared/api/traffic';
 import { headerValue, pairHeaders } from '#shared/headers';
-import { Failure } from '#shared/problem';
-import { clientCertificateProblem } from './explain';
+import { unanswered } from './explain';
 import { framingOf } from './framing';
 import { HttpConnection } from './http-connection';
 import type { Pool } from './pool';
@@ -74,8 +73,7 @@ export function httpTransport(pool: Pool<HttpConnection>): Transport {
           else end();
         },
         onResponseError(_controller, error) {
-          const wasTurnedAway = !responded && connection.established?.lacksCertificate;
-          events.error(wasTurnedAway ? new Failure(clientCertificateProblem(url)) : error);
+          events.error(responded ? error : unanswered(error, url, connection.established));
         },
       },
     );

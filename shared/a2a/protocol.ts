@@ -39,3 +39,8 @@ export function bindingLabel(binding: string): string {
 export function protocolLabel({ binding, version }: { binding: string; version: string }): string {
   return `${bindingLabel(binding)} ${version}`;
 }
+
+/** The header in which a request activates extensions. */
+export function extensionsHeader(version: string): string {
+  return version === '1.0' ? 'A2A-Extensions' : 'X-A2A-Extensions';
+}

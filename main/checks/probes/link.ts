@@ -5,6 +5,7 @@ import { supports } from '#shared/a2a/codecs/index';
 import { ReplyFold } from '#shared/a2a/fold';
 import { type AgentEvent, isTerminal, type TaskState } from '#shared/a2a/model';
 import type { Operation, OperationName } from '#shared/a2a/operation';
+import { extensionsHeader } from '#shared/a2a/protocol';
 import type { HeaderList } from '#shared/api/traffic';
 import type { Prompts } from '#shared/conformance';
 import { mergeHeaders } from '#shared/headers';
@@ -174,6 +175,6 @@ export class Link {
   /** Without them an agent refuses everything, and every probe would fail for that one cause. */
   private extensionHeaders({ endpoint }: Target): HeaderList {
     const uris = this.requiredExtensions.join(',');
-    return uris ? [[endpoint.version === '1.0' ? 'A2A-Extensions' : 'X-A2A-Extensions', uris]] : [];
+    return uris ? [[extensionsHeader(endpoint.version), uris]] : [];
   }
 }

@@ -1,5 +1,5 @@
 import { codecFor } from '#shared/a2a/codecs/index';
-import type { Version } from '#shared/a2a/protocol';
+import { extensionsHeader, type Version } from '#shared/a2a/protocol';
 import type { Finding } from '#shared/finding';
 import { excerpt } from '#shared/format';
 import { headerValue } from '#shared/headers';
@@ -145,7 +145,7 @@ const capability: Rule = ({ method = '' }, { card }) => {
 
 const extension: Rule = ({ headers, version, params }, { card }) => {
   if (!params?.message || !version) return undefined;
-  const name = version === '1.0' ? 'A2A-Extensions' : 'X-A2A-Extensions';
+  const name = extensionsHeader(version);
   const named = (headerValue(headers, name) ?? '').split(',').map((uri) => uri.trim());
   const missing = card.model.extensions.find(({ uri, required }) => required && !named.includes(uri));
   return (
