@@ -30,7 +30,9 @@ function machine() {
   const outputOf = ([file, ...args]: string[], more = {}) =>
     promisify(execFile)(file, args, { env: { ...env, ...more } }).catch((error) => error);
   const run = async (words, more = {}) => JSON.parse((await outputOf([...words, '--json'], more)).stdout);
-  const unlock = 'printf test | gnome-keyring-daemon --unlock --components=secrets >/dev/null && exec "$@"';
+  // The daemon outlives its bus, and removes files as it goes. It holds our stderr as fd 3, so a run ends when it has.
+  const daemon = 'gnome-keyring-daemon --unlock --components=secrets >/dev/null 3>&2';
+  const unlock = `printf test | ${daemon} && exec "$@"`;
   const inSession = (args) => ['dbus-run-session', '--', 'sh', '-c', unlock, 'sh', ...command(args)];
   return {
     home,
