@@ -86,6 +86,13 @@ it.each([0, 13])('keeps the messages that arrive together with status %i', async
   expect([String(body), grpcStatus.code]).toEqual([messages.join(''), status]);
 });
 
+it('reads a reply of which some messages are compressed', async () => {
+  const { call } = await start(
+    answering(Buffer.concat([compressed('one, '), framed('two, '), compressed('three')])),
+  );
+  expect(String((await call()).body)).toBe('one, two, three');
+});
+
 it('finds the messages, compressed or not, wherever the network cuts them', () => {
   const messages = fc.array(fc.tuple(fc.uint8Array({ maxLength: 40 }), fc.boolean()), { maxLength: 8 });
   const property = fc.property(messages, fc.integer({ min: 1, max: 60 }), (sent, step) => {
