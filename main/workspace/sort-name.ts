@@ -10,3 +10,10 @@ export function sortName(name: string): string {
     .toLowerCase()
     .replace(/0*(\d+)/g, (_, digits: string) => String(digits.length).padStart(3, '0') + digits);
 }
+
+/** The order that the database gives agents, for a list that is sorted outside it. */
+export function sortedByName<Item extends { name: string }>(items: Item[]): Item[] {
+  // SQLite compares text by its UTF-8 bytes.
+  const keyed = items.map((item) => ({ item, key: Buffer.from(sortName(item.name)) }));
+  return keyed.sort((a, b) => a.key.compare(b.key)).map(({ item }) => item);
+}

@@ -6,6 +6,7 @@ import type { RunRecord } from '#shared/team';
 import { keptIn, naming } from './damage';
 import type { Database } from './database';
 import { hasGone, thisProcess } from './owner';
+import { sortedByName } from './sort-name';
 import { readStored } from './stored-json';
 
 export interface StoredRun {
@@ -40,9 +41,7 @@ export class TeamStore {
   constructor(private readonly db: Database) {}
 
   list(): Team[] {
-    return this.db.damage
-      .sound(this.db.all<TeamRow>('SELECT rowid, * FROM teams'), toTeam)
-      .sort((a, b) => a.name.localeCompare(b.name, 'en', { numeric: true }));
+    return sortedByName(this.db.damage.sound(this.db.all<TeamRow>('SELECT rowid, * FROM teams'), toTeam));
   }
 
   get(teamId: string): Team {

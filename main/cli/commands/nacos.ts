@@ -3,6 +3,7 @@ import { Connections } from '#main/discovery/nacos/connections';
 import { NacosAgents } from '#main/discovery/nacos/nacos-agents';
 import { Scans } from '#main/discovery/nacos/scans';
 import { everyGroup, readSettings } from '#main/discovery/nacos/settings';
+import { sortedByName } from '#main/workspace/sort-name';
 import { protocolLabel } from '#shared/a2a/protocol';
 import type { Entry } from '#shared/api/registries';
 import { plural } from '#shared/format';
@@ -87,10 +88,10 @@ async function scan(address: string, options: ScanOptions): Promise<void> {
 
   await withServices(options, async (services) => {
     const registryId = await connectionFor(services, draft);
-    const entries: Entry[] = [];
+    const found: Entry[] = [];
     const onProgress = (_done: number, _total: number, entry?: Entry) => {
       if (!entry) return;
-      entries.push(entry);
+      found.push(entry);
       if (cardUrls && entry.cardUrl) print(`${entry.cardUrl}\n`);
       else if (cardUrls) tell(`warning: ${entry.name} has no live card. ${entry.problem?.message ?? ''}`);
       else if (!json) print(`${entryLines(entry)}\n`);
@@ -108,7 +109,7 @@ async function scan(address: string, options: ScanOptions): Promise<void> {
     const added = options.add ? await services.use(NacosAgents).add(keys) : undefined;
     const warnings = [...problems, ...(added?.problems ?? [])];
 
-    entries.sort((a, b) => a.name.localeCompare(b.name, 'en', { numeric: true }));
+    const entries = sortedByName(found);
     if (json)
       return printJson({
         agents: entries.map(entryJson),

@@ -1,4 +1,5 @@
 import { expect, it, vi } from 'vitest';
+import { sortedByName } from '#main/workspace/sort-name';
 import { answerIn, cardFor, startAgent } from '../../support/agents';
 import { openApp } from '../../support/app';
 
@@ -24,6 +25,8 @@ it('lists agents as people sort them, in every list and after a change of name',
     (await app.call(call, { ...page, ...input })).items.map(({ name }) => name);
   const inOrder = ['agent 2', 'Agent 009', 'Agent 10', 'Émile', 'Zed', '门店 ９', '门店 10'];
   expect(await namesOf('agents.list')).toEqual(inOrder);
+  const named = Object.keys(ids).map((name) => ({ name }));
+  expect(sortedByName(named).map(({ name }) => name)).toEqual(inOrder);
   expect(await namesOf('conformance.overview')).toEqual(inOrder);
   expect(await namesOf('fleet.list', { query: '', filter: 'all', sort: 'name', descending: false })).toEqual(
     inOrder,
