@@ -1,8 +1,7 @@
 import type { ServiceParts, Services } from '#main/services';
 import type { Callee } from '#main/tasks/tasks';
 import { type CallOptions, overridesOf, resolveCallee } from './call-options';
-import { refuseMissingWorkspaceFor } from './saved';
-import { withServices } from './services';
+import { withTargets } from './services';
 import { reportMiss } from './target';
 
 /** For a command that calls one agent. When the target gives none, that is reported and `work` is not run. */
@@ -18,6 +17,5 @@ export function withCallee(
     if (!agentId) return reportMiss(resolution, options);
     await work(services, { agentId, overrides: await overridesOf(services, agentId, options) });
   };
-  refuseMissingWorkspaceFor([target], options);
-  return withServices(options, resolveAndWork, parts);
+  return withTargets([target], options, resolveAndWork, parts);
 }

@@ -15,9 +15,9 @@ function isName(target: string): boolean {
   return isBareWord(target) || (!target.includes('://') && !parseAddress(target));
 }
 
-/** The same when a target can only be a saved agent's name, or when having none means every saved agent. */
-export function refuseMissingWorkspaceFor(targets: string[], options: Partial<CallOptions>): void {
+/** Whether a target can only be a saved agent's name. Having none means every saved agent. */
+export function needsSavedAgents(targets: string[], options: Partial<CallOptions>): boolean {
   // With no card to find, a bare word is a host.
-  if (!options.workspace || options.card === false || options.protocol === 'gateway') return;
-  if (targets.length === 0 || targets.some(isName)) refuseMissingWorkspace(options);
+  if (options.card === false || options.protocol === 'gateway') return false;
+  return targets.length === 0 || targets.some(isName);
 }

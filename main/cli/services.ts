@@ -3,7 +3,7 @@ import type { ServiceParts, Services } from '#main/services';
 import { fail, messageOf } from '#shared/problem';
 import { networkOf } from './network-options';
 import { tell } from './output';
-import { refuseMissingWorkspace } from './saved';
+import { needsSavedAgents, refuseMissingWorkspace } from './saved';
 import type { TargetOptions } from './target';
 
 /** The same services as the window's. With no `--workspace`, over one that is gone when the command ends. */
@@ -45,6 +45,17 @@ export async function withServices<Result>(
     if (opened.db.damage.notice) tell(`warning: ${opened.db.damage.notice}`);
     await services.close();
   }
+}
+
+/** For a command that is given agents. It creates no workspace in which to look for a saved one. */
+export function withTargets<Result>(
+  targets: string[],
+  options: TargetOptions,
+  work: (services: Services) => Promise<Result>,
+  parts?: Partial<ServiceParts>,
+): Promise<Result> {
+  if (options.workspace && needsSavedAgents(targets, options)) refuseMissingWorkspace(options);
+  return withServices(options, work, parts);
 }
 
 /** For a command that has nothing to work on without a workspace, and so never creates one. */

@@ -20,9 +20,9 @@ import { withCallee } from '../callee';
 import { certificateFiles } from '../network-options';
 import { collect, oneOf, wholeNumber } from '../options';
 import { print, printJson, tell } from '../output';
-import { refuseMissingWorkspace, refuseMissingWorkspaceFor } from '../saved';
+import { refuseMissingWorkspace } from '../saved';
 import { readAuth, readHeaders, readSecret } from '../secrets';
-import { withServices } from '../services';
+import { withTargets } from '../services';
 import { reportMiss, resolveAgent, type TargetOptions, targetHelp, withTargetOptions } from '../target';
 
 interface LoginOptions extends TargetOptions, Partial<OAuthClient> {
@@ -65,8 +65,7 @@ async function change(
 ): Promise<void> {
   if (work && !options.workspace)
     fail('invalid-input', 'Credentials are saved for an agent in a workspace.', 'Add --workspace FILE.');
-  refuseMissingWorkspaceFor([target], options);
-  await withServices(options, async (services) => {
+  await withTargets([target], options, async (services) => {
     const resolution = await resolveAgent(services, target, options);
     const { agentId } = resolution;
     if (!agentId) return reportMiss(resolution, options);

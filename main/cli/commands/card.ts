@@ -6,8 +6,7 @@ import type { Card } from '#shared/card/model';
 import { excerpt } from '#shared/format';
 import { fail } from '#shared/problem';
 import { findingLines, print, printJson } from '../output';
-import { refuseMissingWorkspaceFor } from '../saved';
-import { withServices } from '../services';
+import { withTargets } from '../services';
 import {
   attemptsJson,
   reportMiss,
@@ -69,8 +68,7 @@ function describe(card: Card, source: string): string[] {
 }
 
 async function card(target: string, options: TargetOptions): Promise<void> {
-  refuseMissingWorkspaceFor([target], options);
-  await withServices(options, async (services) => {
+  await withTargets([target], options, async (services) => {
     const resolution = await resolveAgent(services, target, options);
     if (!resolution.agentId) return reportMiss(resolution, options);
 

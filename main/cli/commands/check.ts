@@ -10,9 +10,8 @@ import { listenForPush, type ReceiverFlags, withReceiverOptions } from '../follo
 import { collect } from '../options';
 import { tell, tellProgress } from '../output';
 import { printReport, type ReportOptions, withReportOptions } from '../report';
-import { refuseMissingWorkspaceFor } from '../saved';
 import { readAuth, readHeaders } from '../secrets';
-import { withServices } from '../services';
+import { withTargets } from '../services';
 import { saveArrival, savedAgent } from '../target';
 import { readTargets, type Target, withTargetSet } from '../target-set';
 import { allSaved, findListed } from '../validation';
@@ -130,22 +129,18 @@ async function check(typed: string[], options: Options): Promise<void> {
   const targets = await readTargets(typed, options.targets);
   if (targets.length === 0 && !options.workspace)
     fail('invalid-input', 'There is nothing to check.', 'Give a target, --targets or --workspace.');
-  refuseMissingWorkspaceFor(
-    targets.map(({ target }) => target),
-    options,
-  );
+  const named = targets.map(({ target }) => target);
   const stop = new AbortController();
   process.once('SIGINT', () => {
     tell('Stopping, and cancelling the tasks that the probes made. Press Ctrl+C again to leave them.');
     stop.abort();
   });
   // The exchanges are the evidence, so they are recorded even where nothing is kept afterwards.
-  const report = await withServices(
+  const report = await withTargets(
+    named,
     options,
     (services) => checkAll(services, targets, options, stop.signal),
-    {
-      recordsTraffic: true,
-    },
+    { recordsTraffic: true },
   );
   if (stop.signal.aborted) {
     process.exitCode = interruptedExit;

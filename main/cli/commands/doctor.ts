@@ -3,9 +3,8 @@ import { Doctor } from '#main/doctor/doctor';
 import { type Diagnosis, type Step, stepTitles } from '#shared/diagnosis';
 import { type CallOptions, overridesOf, resolveCallee, withCallOptions } from '../call-options';
 import { exitCodeOf, hintOf, print, printJson, quotedUrl } from '../output';
-import { refuseMissingWorkspaceFor } from '../saved';
 import { readHeaders } from '../secrets';
-import { withServices } from '../services';
+import { withTargets } from '../services';
 import { settingsOf, targetHelp } from '../target';
 
 function fixOf(step: Step): string | undefined {
@@ -39,8 +38,7 @@ function report({ steps }: Diagnosis, { json }: CallOptions): void {
 }
 
 async function doctor(target: string, options: CallOptions): Promise<void> {
-  refuseMissingWorkspaceFor([target], options);
-  const diagnosis = await withServices(options, async (services) => {
+  const diagnosis = await withTargets([target], options, async (services) => {
     const { agentId, ...search } = await resolveCallee(services, target, options);
     if (!agentId) return services.use(Doctor).ofSearch(search, { settings: settingsOf(options) });
     return services.use(Doctor).ofAgent(agentId, {

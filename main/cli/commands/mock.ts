@@ -10,7 +10,7 @@ import type { MockOptions } from '../mock-definition';
 import { faultHelp, withFault } from '../mock-faults';
 import { collect, oneOf, port } from '../options';
 import { findingLines, print, tell } from '../output';
-import { refuseMissingWorkspace, refuseMissingWorkspaceFor } from '../saved';
+import { needsSavedAgents, refuseMissingWorkspace } from '../saved';
 import { withServices } from '../services';
 import { targetHelp, withTargetOptions } from '../target';
 
@@ -113,7 +113,7 @@ export const command = withTargetOptions(
     .option('--username <name>', 'log in to Nacos, with the password in NACOS_PASSWORD')
     .option('--context-path <path>', "of Nacos (default: the address's path, or /nacos)"),
 ).action((options: MockOptions) => {
-  if (options.saved !== undefined || options.replay) refuseMissingWorkspace(options);
-  if (options.card !== undefined) refuseMissingWorkspaceFor([options.card], { workspace: options.workspace });
+  const namesSavedCard = options.card !== undefined && needsSavedAgents([options.card], {});
+  if (options.saved !== undefined || options.replay || namesSavedCard) refuseMissingWorkspace(options);
   return withServices(options, (services) => run(services, options));
 });

@@ -9,9 +9,8 @@ import { isWebUrl } from '#shared/url';
 import { collect } from '../options';
 import { tellProgress } from '../output';
 import { printReport, type ReportOptions, withReportOptions } from '../report';
-import { refuseMissingWorkspaceFor } from '../saved';
 import { readHeaders } from '../secrets';
-import { withServices } from '../services';
+import { withTargets } from '../services';
 import { settingsOf, withTargetOptions } from '../target';
 import { readLocal, readTargets, type Target, withTargetSet } from '../target-set';
 import { allSaved, remoteValidator, type ValidationOptions, validateLocal } from '../validation';
@@ -77,10 +76,7 @@ async function validate(typed: string[], options: Options): Promise<void> {
   const targets = await readTargets(typed, options.targets);
   if (targets.length === 0 && !options.workspace)
     fail('invalid-input', 'There is nothing to validate.', 'Give a target, --targets or --workspace.');
-  refuseMissingWorkspaceFor(
-    targets.map(({ target }) => target),
-    options,
-  );
+  const named = targets.map(({ target }) => target);
   // A malformed header is wrong usage, not the failure of each target.
   readHeaders(options.cardHeader);
   const needsServices =
@@ -89,7 +85,7 @@ async function validate(typed: string[], options: Options): Promise<void> {
     options.key?.some(isWebUrl) ||
     targets.some(({ local, problem }) => !local && !problem);
   const results = needsServices
-    ? await withServices(options, (services) => validateAny(services, targets, options))
+    ? await withTargets(named, options, (services) => validateAny(services, targets, options))
     : await validateFiles(targets, options);
   await printReport(validationReport(results, options.failOn ?? 'error', Date.now()), options);
 }
