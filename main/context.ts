@@ -3,7 +3,6 @@ import type { Credentials } from '#main/auth/credentials';
 import type { Vault } from '#main/auth/vault';
 import type { NacosAgents } from '#main/discovery/nacos/nacos-agents';
 import type { Net } from '#main/net/net';
-import type { Recorder } from '#main/net/request';
 import type { Workspace } from '#main/workspace/workspace';
 import type { AppEvent, Topic } from '#shared/api/index';
 
@@ -11,8 +10,6 @@ import type { AppEvent, Topic } from '#shared/api/index';
 export interface Context {
   workspace: Workspace;
   net: Net;
-  /** A way out like `net`, with connections of its own, for work that records otherwise. Close it after. */
-  netWith(recorder: Recorder): Net;
   vault: Vault;
   secrets: AgentSecrets;
   credentials: Credentials;

@@ -42,6 +42,8 @@ export interface Services {
   chat: Chat;
   /** The workspace's one instance of a feature. A command that never asks for it never loads it. */
   use<Instance extends object>(feature: Feature<Instance>): Instance;
+  /** The same, but `client` and `context.net` record otherwise, on connections of their own. Close that net after. */
+  recordingTo(recorder: Recorder): Services;
   /** Closes each feature that has a `close`, latest first, and then the core. */
   close(): Promise<void>;
 }
@@ -64,7 +66,7 @@ export function createServices({
   const vault = new Vault(keychain);
   const secrets = new AgentSecrets(vault, workspace.agents);
   const nacos = async () => services.use((await import('#main/discovery/nacos/nacos-agents')).NacosAgents);
-  const core = { workspace, net, netWith, vault, secrets, now, emit, changed, nacos };
+  const core = { workspace, net, vault, secrets, now, emit, changed, nacos };
   const context: Context = { ...core, credentials: new Credentials(core) };
 
   const client = new A2AClient(net);
@@ -86,6 +88,10 @@ export function createServices({
     use<Instance extends object>(feature: Feature<Instance>) {
       if (!features.has(feature)) features.set(feature, new feature(services));
       return features.get(feature) as Instance;
+    },
+    recordingTo(recorder) {
+      const net = netWith(recorder);
+      return { ...services, context: { ...context, net }, client: new A2AClient(net) };
     },
     async close() {
       for (const feature of [...features.values()].reverse()) await feature.close?.();

@@ -1,6 +1,5 @@
 import { setMaxListeners } from 'node:events';
 import pLimit from 'p-limit';
-import { A2AClient } from '#main/a2a/client';
 import type { Progress } from '#main/progress';
 import type { Services } from '#main/services';
 import { BulkRecorder } from '#main/workspace/bulk-recorder';
@@ -41,21 +40,21 @@ export function conformanceReport(results: Result[], failOn: Report['failOn'], c
 
 /** A run makes hundreds of exchanges for each agent, and a report quotes only a few of them. */
 async function examineForEvidence({ services, report, ...job }: Job): Promise<void> {
-  const { workspace, now, netWith } = services.context;
+  const { workspace, now } = services.context;
   const recorder = new BulkRecorder(workspace, now, () => {});
-  const net = netWith(recorder);
+  const inBulk = services.recordingTo(recorder);
   const cited = new Set<number | undefined>();
   try {
     await examine({
       ...job,
-      services: { ...services, client: new A2AClient(net) },
+      services: inBulk,
       report(cells) {
         for (const { exchangeId } of cells.flatMap(({ findings }) => findings)) cited.add(exchangeId);
         report(cells);
       },
     });
   } finally {
-    net.close();
+    inBulk.context.net.close();
   }
   recorder.commitOnly(cited);
 }

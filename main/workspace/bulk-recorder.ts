@@ -14,9 +14,9 @@ interface Held {
 }
 
 /**
- * For the thousands of small reads of a scan, where four commits for each would be a third of the work. It
- * holds an exchange until it has ended, and writes many in one commit. A kill loses what is held, so it is
- * not for messages, and what is learnt from its exchanges is stored through `commit`, together with them.
+ * For the many small exchanges of a scan or a check, where four commits for each would be a third of the work.
+ * It holds an exchange until it has ended, and writes many in one commit. A kill loses what is held, so a
+ * workspace that is kept gets only reads this way, and what is learnt from them is stored through `commit`.
  */
 export class BulkRecorder implements Recorder {
   private lastId = 0;

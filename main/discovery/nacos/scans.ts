@@ -1,4 +1,3 @@
-import { A2AClient } from '#main/a2a/client';
 import type { Services } from '#main/services';
 import { BulkRecorder } from '#main/workspace/bulk-recorder';
 import type { Scanned } from '#main/workspace/registry-store';
@@ -39,13 +38,12 @@ export class Scans {
   async scan(request: ScanRequest, options: ScanOptions = {}): Promise<ScanSummary> {
     const { context } = this.services;
     const recorder = new BulkRecorder(context.workspace, context.now, () => context.changed('traffic'));
-    const net = context.netWith(recorder);
-    const inBulk = { ...this.services, context: { ...context, net }, client: new A2AClient(net) };
+    const inBulk = this.services.recordingTo(recorder);
     try {
       return await this.scanThrough(inBulk, recorder, request, options);
     } finally {
       // Closing a connection to each agent takes a while, so the result goes first.
-      setTimeout(() => net.close(), lingerMs).unref();
+      setTimeout(() => inBulk.context.net.close(), lingerMs).unref();
       await recorder.commit();
     }
   }
