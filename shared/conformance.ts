@@ -37,6 +37,8 @@ export interface Cell {
   findings: Finding[];
   /** The exchanges that prove it. */
   exchangeIds: number[];
+  /** By exchange, what a probe tried with a request that its method does not describe: "Broken JSON". */
+  tried?: Record<number, string>;
   /** For a reply rule that failed: the probes whose calls showed it. */
   shownBy?: string[];
 }
