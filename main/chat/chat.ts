@@ -4,7 +4,7 @@ import type { AgentTarget, Overrides, Targets } from '#main/agents/targets';
 import type { Context } from '#main/context';
 import { checkSize } from '#main/files';
 import { Redactor } from '#main/net/redactor';
-import { type Position, progressOf } from '#main/workspace/chat-store';
+import type { Position } from '#main/workspace/chat-store';
 import { encodeRequest, supports } from '#shared/a2a/codecs/index';
 import {
   isInterrupted,
@@ -24,6 +24,7 @@ import { interruption } from './outcome';
 import { maskPushConfig, type PushChannel, pushSecrets } from './push';
 import { foldFor, recoverTurn } from './replay';
 import { type Ending, TurnRun } from './turn-run';
+import { turnEvent } from './update';
 
 export interface SendRequest {
   agentId: string;
@@ -175,8 +176,7 @@ export class Chat {
         : ({ phase: 'settled', settledAs: outcome, problem: undefined } as const);
     const turn = { ...before, ...verdict, revision: before.revision + 1 };
     this.context.workspace.chat.saveTurn(turn);
-    const update = { turnId, conversationId: turn.conversationId, patches: [], ...progressOf(turn) };
-    this.context.emit({ type: 'turn', update });
+    this.context.emit(turnEvent(turn, [], turn.exchangeIds.length));
     this.context.changed('turns', 'tasks');
   }
 

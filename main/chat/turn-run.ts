@@ -3,7 +3,6 @@ import type { AgentTarget } from '#main/agents/targets';
 import type { Context } from '#main/context';
 import { isTextStream } from '#main/net/framing';
 import { afterListening } from '#main/patience';
-import { progressOf } from '#main/workspace/chat-store';
 import type { ReplyFold } from '#shared/a2a/fold';
 import { isTerminal } from '#shared/a2a/model';
 import type { Operation, Send } from '#shared/a2a/operation';
@@ -15,6 +14,7 @@ import { locateTask, presumedTaskId } from './locate';
 import { interruption, type Outcome, outcomeOf } from './outcome';
 import { foldDelivery, type PushChannel, type Pushed } from './push';
 import { taskBefore, taskIn } from './replay';
+import { turnEvent } from './update';
 
 const frameMs = 16;
 /** How long a stream may stay open after its last word. */
@@ -32,6 +32,7 @@ export class TurnRun implements Line {
   readonly signal = this.listening.signal;
   private ending: Ending | undefined;
   private findingLists: Finding[][];
+  private publishedExchanges = 0;
   private publishTimer: NodeJS.Timeout | undefined;
   private wake = () => {};
 
@@ -44,6 +45,8 @@ export class TurnRun implements Line {
     public turn: Turn,
   ) {
     this.findingLists = [turn.findings];
+    // Its own copy, since it grows in place.
+    this.turn = { ...turn, exchangeIds: [...turn.exchangeIds] };
   }
 
   send(send: Send, streams: boolean, following?: Following): Promise<Turn> {
@@ -201,7 +204,7 @@ export class TurnRun implements Line {
   }
 
   private noteExchange(id: number): void {
-    this.turn = { ...this.turn, exchangeIds: [...this.turn.exchangeIds, id] };
+    this.turn.exchangeIds.push(id);
     this.publishSoon();
   }
 
@@ -227,11 +230,8 @@ export class TurnRun implements Line {
     this.turn = { ...this.turn, ...ending, reply, findings, revision: this.turn.revision + 1 };
 
     if (ending || reply.state !== before.state || reply.taskId !== before.taskId) this.save();
-    const { id: turnId, conversationId } = this.turn;
-    this.context.emit({
-      type: 'turn',
-      update: { turnId, conversationId, patches, ...progressOf(this.turn) },
-    });
+    this.context.emit(turnEvent(this.turn, patches, this.publishedExchanges));
+    this.publishedExchanges = this.turn.exchangeIds.length;
   }
 
   private save(): void {

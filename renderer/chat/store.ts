@@ -61,10 +61,17 @@ function applyQueued() {
   const turns = { ...before };
   const misfits: TurnUpdate[] = [];
   for (const update of queued) {
-    const { turnId, patches, ...progress } = update;
+    const { turnId, patches, exchanges, ...progress } = update;
     const turn = turns[turnId];
     if (turn && update.revision === turn.revision + 1) {
-      turns[turnId] = { ...turn, ...unset, ...progress, reply: applyPatches(turn.reply, patches) };
+      const exchangeIds = turn.exchangeIds.slice(0, exchanges.from).concat(exchanges.ids);
+      turns[turnId] = {
+        ...turn,
+        ...unset,
+        ...progress,
+        exchangeIds,
+        reply: applyPatches(turn.reply, patches),
+      };
     } else if (!turn || update.revision > turn.revision) {
       misfits.push(update);
     }

@@ -59,10 +59,12 @@ export interface Turn extends TurnProgress {
 }
 
 /** Applies to the turn at the revision before it. Ignore an older one, and read the turn again on a gap. */
-export interface TurnUpdate extends TurnProgress {
+export interface TurnUpdate extends Omit<TurnProgress, 'exchangeIds'> {
   turnId: number;
   conversationId: number;
   patches: ReplyPatch[];
+  /** `exchangeIds` from this index on. A task that is followed by push has an exchange for each chunk. */
+  exchanges: { from: number; ids: number[] };
 }
 
 const text = z.string().optional();
