@@ -3,9 +3,11 @@ import { atTenTimes, timeCount } from './measure.js';
 import { lastWord } from './stream/answers.js';
 import { withFloods } from './stream/floods.js';
 import { addAgents, copyForCommands } from './support/fill.js';
+import { withJsonServer } from './support/json-server.js';
 import { button, inWindow, openFirstAgent, openPage, tab, timeClick, withBrowser } from './support/window.js';
 
 const chunksPerAnswer = 20;
+const callsPerStep = 8;
 
 function scenario(browser, url, repeats) {
   const expect = [
@@ -32,10 +34,23 @@ function scenario(browser, url, repeats) {
   });
 }
 
-function chain(browser, url, size) {
+/** A model that calls each member once, as many at a time as it may, and then answers. */
+function model({ body }) {
+  const { messages, tools } = JSON.parse(body);
+  const answered = messages.filter(({ role }) => role === 'tool').length;
+  const calls = tools.slice(answered, answered + callsPerStep).map(({ function: { name } }) => ({
+    id: name,
+    type: 'function',
+    function: { name, arguments: '{"message":"Go"}' },
+  }));
+  const said = calls.length === 0 ? { content: lastWord } : { content: null, tool_calls: calls };
+  return { choices: [{ message: { role: 'assistant', ...said } }] };
+}
+
+function team(browser, url, shape, size) {
   async function prepare(call) {
     const members = (await addAgents(call, size, { url })).map((agentId) => ({ agentId, instruction: '' }));
-    await call('teams.save', { team: { name: 'Crew', mode: 'chain', members, request: 'Go' } });
+    await call('teams.save', { team: { name: 'Crew', ...shape, members, request: 'Go' } });
     return copyForCommands(call);
   }
   return inWindow(browser, prepare, async (page, _host, copy) => {
@@ -56,10 +71,19 @@ export default function benchmark({ runs, size = 100 }) {
       await atTenTimes(`A scenario of one turn: ${title}`, runs, [size, 'repeats'], (repeats) =>
         scenario(browser, endpoint, repeats),
       );
-      // A team has at most 24 members.
-      await atTenTimes(`A team in a chain: ${title} from each`, runs, [2, 'members'], (members) =>
-        chain(browser, endpoint, members),
-      );
+      await withJsonServer(model, async (modelUrl) => {
+        const lead = { url: modelUrl, model: 'scripted', instruction: '', maxSteps: 8 };
+        for (const [name, shape] of [
+          ['in a chain', { mode: 'chain' }],
+          ['in a star', { mode: 'star' }],
+          ['under a lead', { mode: 'lead', lead }],
+        ]) {
+          // A team has at most 24 members.
+          await atTenTimes(`A team ${name}: ${title} from each`, runs, [2, 'members'], (members) =>
+            team(browser, endpoint, shape, members),
+          );
+        }
+      });
     }),
   );
 }
