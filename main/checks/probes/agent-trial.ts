@@ -11,6 +11,8 @@ export interface Examined {
   links: Promise<Map<string, Link>>;
   settings: LoadedAgent['record']['settings'] | undefined;
   signal: AbortSignal;
+  /** Aborts once the interfaces have been probed, to end what a run should not wait for. */
+  probing: AbortSignal;
 }
 
 /** One probe on the agent as a whole. */

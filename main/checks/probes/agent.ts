@@ -1,8 +1,9 @@
 import { isDeepStrictEqual } from 'node:util';
-import { cardAccess } from '#main/agents/card-access';
+import { cardAccess, networkOptionsOf } from '#main/agents/card-access';
 import { toDocument } from '#main/discovery/card-document';
 import { cardBase, isOlderCardPath, standardCardPath } from '#main/discovery/locations';
 import { Redactor } from '#main/net/redactor';
+import type { Completion } from '#main/net/request';
 import { textOf } from '#shared/a2a/model';
 import { allVersions, only10 } from '#shared/a2a/rules/rule';
 import type { HeaderList } from '#shared/api/traffic';
@@ -51,18 +52,47 @@ async function fetchCard(trial: AgentTrial, url: URL, headers: HeaderList) {
   }
 }
 
-/** Only the address that was given is judged: port 80 of an HTTPS agent's host may be another's server. */
+/** Port 80 may be another's server, so it gets no credential and no part of the card's address but its host. */
+async function askPlainPort(trial: AgentTrial, { hostname }: URL): Promise<Completion & { status: number }> {
+  const { services, agent, settings, probing } = trial.examined;
+  try {
+    return await services.context.net.read({
+      purpose: { label: 'Plain HTTP', agentId: agent.record.id },
+      method: 'GET',
+      url: `http://${hostname}${standardCardPath}`,
+      headers: [['Accept', 'application/json']],
+      network: { ...networkOptionsOf({ ...agent.record.settings, ...settings }), anonymous: true },
+      kind: 'guess',
+      timeout: { ms: limits.cardTimeoutMs, of: 'whole' },
+      limit: { bytes: limits.cardBytes, of: 'a card' },
+      // A firewall often drops what comes to this port, and the run does not wait for that.
+      signal: probing,
+    });
+  } catch (error) {
+    if (!(error instanceof Failure)) throw error;
+    if (error.problem.exchangeId) trial.exchangeIds.add(error.problem.exchangeId);
+    return skip('Plain HTTP gave no answer during the run, so no redirect was seen.');
+  }
+}
+
 async function judgeRedirect(trial: AgentTrial, url: URL): Promise<void> {
   if (isLocalHost(url.hostname)) return;
-  if (url.protocol === 'https:') {
-    const { source } = trial.examined.agent.record;
-    if (source.kind === 'url' && source.url.startsWith('http:')) return;
-    skip('Plain HTTP was not tried. To see whether it redirects, check the http:// address.');
+  if (url.protocol === 'http:') {
+    // A card that was confirmed by a 304 keeps the address that it first came from.
+    const plain = await fetchCard(trial, url, current);
+    const message = 'The card is served over plain HTTP, which does not redirect to HTTPS.';
+    return void trial.expect(!plain.card || plain.url.startsWith('https:'), message, plain, 'info');
   }
-  // A card that was confirmed by a 304 keeps the address that it first came from.
-  const plain = await fetchCard(trial, url, current);
-  const message = 'The card is served over plain HTTP, which does not redirect to HTTPS.';
-  trial.expect(!plain.card || plain.url.startsWith('https:'), message, plain, 'info');
+  const { source } = trial.examined.agent.record;
+  if (source.kind === 'url' && source.url.startsWith('http:')) return;
+  if (url.port) skip('Plain HTTP was not tried, since its port is unknown. Check the http:// address.');
+  const plain = await askPlainPort(trial, url);
+  for (const { exchangeId } of [...plain.redirects, plain]) if (exchangeId) trial.exchangeIds.add(exchangeId);
+  const isRedirected = plain.url.startsWith('https:');
+  // Another error may be that of a proxy on our side.
+  if (!isRedirected && plain.status >= 400 && plain.status !== 404)
+    skip(`Plain HTTP gave HTTP ${plain.status}, so no redirect was seen.`);
+  trial.expect(isRedirected, 'The host answers plain HTTP, and does not redirect to HTTPS.', plain, 'info');
 }
 
 export const cardDiscovery: AgentProbe = {
@@ -72,7 +102,7 @@ export const cardDiscovery: AgentProbe = {
   versions: allVersions,
   effect: 'none',
   summary:
-    'The card is at the well-known address. Only at an older name is a warning, and only elsewhere is info, as is a public `http://` address that does not redirect to HTTPS.',
+    'The card is at the well-known address. Only at an older name is a warning, and only elsewhere is info, as is a public host whose plain HTTP does not redirect to HTTPS.',
   async run(trial) {
     const url = cardUrl(trial);
     const { fetch, card } = trial.examined.agent;

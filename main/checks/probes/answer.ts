@@ -20,7 +20,7 @@ export class Answer {
     readonly reply: Reply,
     readonly ms: number,
     /** The probe closed the stream itself. */
-    left: boolean,
+    readonly left: boolean,
   ) {
     this.reader = reader;
     this.exchangeId = reader.exchangeId ?? problem?.exchangeId;

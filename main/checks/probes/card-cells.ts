@@ -5,7 +5,7 @@ import type { Card } from '#shared/card/model';
 import { cardRules } from '#shared/card/rules/catalogue';
 import { agentColumn, type Cell } from '#shared/conformance';
 import { decided, skipped } from './ledger';
-import { cardFetchRules } from './tally';
+import { cardFetchRules, unmetReason } from './tally';
 
 const signed = ({ signatureCount }: Card) => signatureCount > 0 || 'The card is not signed.';
 const secured = ({ securitySchemes }: Card) =>
@@ -50,9 +50,7 @@ export function cardCells({ agents, context }: Services, agent: LoadedAgent): Ce
   const whyNotServed = (rule: (typeof cardFetchRules)[number]) => {
     if (!jury) return 'There is no record of the card being fetched from the agent.';
     if (!jury.rules.includes(rule)) return `Not a rule of ${card.protocolVersion}.`;
-    return jury.outcomes().some((each) => each.rule === rule.id)
-      ? undefined
-      : `Judged only when ${rule.needs}.`;
+    return jury.outcomes().some((each) => each.rule === rule.id) ? undefined : unmetReason(rule);
   };
   return [
     ...cardRules.map((rule) => cell(rule, whyNot(rule))),

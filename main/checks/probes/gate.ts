@@ -18,7 +18,6 @@ export const plainRead: Fixture<Answer> = {
 };
 
 const noSuchPath: Request = {
-  unjudged: true,
   wire: (call) => ({ ...call, url: call.url.replace(/\/tasks\/(?=[^/]*$)/, '/a2a-loupe/') }),
 };
 
@@ -29,7 +28,7 @@ const strayCall: Fixture<Answer> = {
   make: (trial) =>
     trial.attempt(
       { name: 'get', taskId: unknownId() },
-      trial.endpoint.binding === 'jsonrpc' ? noSuchMethod : noSuchPath,
+      { ...(trial.endpoint.binding === 'jsonrpc' ? noSuchMethod : noSuchPath), unjudged: true },
     ),
 };
 
@@ -121,6 +120,7 @@ export function silenceOf({ link }: Trial, { problem }: Answer): string {
 async function explain(trial: Trial, blockage: Blockage): Promise<never> {
   const read = await trial.use(plainRead);
   if (blockage === 'credentials') {
+    trial.applyRules(read);
     const sent = trial.link.target.credentials?.names?.length;
     halt(
       `The agent ${sent ? 'refuses the credentials that were given' : 'wants credentials, and none were given'}.`,
@@ -152,7 +152,8 @@ export const ifaceAnswers: Probe = {
     const blockage = await blockageOf(trial);
     if (blockage) await explain(trial, blockage);
     const list: Operation = { name: 'list', filter: { pageSize: 1, historyLength: 0 } };
-    const [answers, listed] = await Promise.all([
+    const [read, answers, listed] = await Promise.all([
+      trial.use(plainRead),
       trial.use(unknownTaskAnswers),
       trial.has('list') ? trial.attempt(list, { unjudged: true }) : [],
     ]);
@@ -160,7 +161,9 @@ export const ifaceAnswers: Probe = {
     for (const answer of answers.concat(listed)) {
       if (answer.arrived && !answer.refusesCaller && !answer.isBusy && (await isUnrouted(trial, answer)))
         unrouted.push(answer);
+      else if (answer.arrived) trial.applyRules(answer);
     }
+    if (!(await isUnrouted(trial, read))) trial.applyRules(read);
     const names = unrouted.map(({ reader }) => reader.call.operation.name);
     for (const name of names) trial.link.missing.add(name);
     const [first] = unrouted;
@@ -171,7 +174,6 @@ export const ifaceAnswers: Probe = {
       );
       trial.expect(false, `The interface has no method or path to ${actions}.`, first);
     } else trial.confirm();
-    const read = await trial.use(plainRead);
     const isMute = trial.endpoint.binding === 'jsonrpc' && !read.ok && read.reason !== 'TASK_NOT_FOUND';
     if (isMute && (await isLikeStrayCall(trial, read)))
       skip(`Getting a task gives ${read.outcome}, just as a made-up method does.`);

@@ -9,9 +9,9 @@ import { interfaceProbes } from './catalogue';
 import { type Blockage, blockageOf, ifaceAnswers, plainRead, silenceOf } from './gate';
 import { decided, Halt, skipped } from './ledger';
 import { Link, type Terms } from './link';
-import type { Probe } from './probe';
-import { interfaceRules } from './tally';
-import { needsConsent, Trial } from './trial';
+import { needsConsent, type Probe } from './probe';
+import { interfaceRules, unmetReason } from './tally';
+import { Trial } from './trial';
 
 const probesAtOnce = 8;
 /** Past this many, the probes that are left are not started, so that a silent agent cannot hold the run. */
@@ -108,7 +108,7 @@ export class InterfaceRun {
       this.gate = { ...this.gate, findings: [...this.gate.findings, note] };
     }
     const cells = interfaceRules.map((rule) => {
-      const unmet = blockage ? blockages[blockage] : `Judged only when ${rule.needs}.`;
+      const unmet = blockage ? blockages[blockage] : unmetReason(rule);
       const reason = rule.versions.includes(endpoint.version) ? unmet : `Not a rule of ${endpoint.version}.`;
       return link?.tally.cell(rule, column) ?? skipped(rule.id, column, reason);
     });

@@ -30,7 +30,9 @@ export interface Request extends NonNullable<CallOptions['alter']> {
   headers?: HeaderList;
   /** Another identity, version or secret than the interface's own. */
   target?: Target;
-  /** The reply rules do not know what answers a request that is not A2A. */
+  /** What is odd about it: "Broken JSON". The probe then has the first word on the reply. */
+  odd?: string;
+  /** The reply need not be A2A, or is not yet known to be an agent's, so the reply rules are not asked. */
   unjudged?: true;
   /** The most that the whole call may take. */
   ms?: number;

@@ -103,7 +103,7 @@ export const listBadParams: Probe = {
     await trial.each(cases, async ([what, fields]) => {
       const answer = await trial.call(
         { name: 'list', filter: { pageSize: 1, historyLength: 0 } },
-        { params: (params) => ({ ...params, ...fields }), unjudged: true },
+        { params: (params) => ({ ...params, ...fields }), odd: what },
       );
       // An agent may return fewer than were asked for.
       const level = answer.isRefusal || (answer.ok && fields.pageSize === 101) ? 'warning' : 'error';

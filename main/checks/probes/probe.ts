@@ -30,4 +30,6 @@ export interface AgentProbe extends ProbeInfo {
   run(trial: AgentTrial): Promise<void>;
 }
 
+export const needsConsent = 'It may start work on the agent, and tasks were not allowed.';
+
 export const since03: Version[] = ['1.0', '0.3'];

@@ -142,5 +142,7 @@ export const pushDelivery: Probe = {
     trial.confirm();
     if (!canceled)
       trial.omit('The task could not be cancelled in time to see whether deleting a config stops the calls.');
+    else if (!kept.hasHeardOfSettling)
+      trial.omit('No call told of the cancelling, so none shows whether deleting a config stops the calls.');
   },
 };

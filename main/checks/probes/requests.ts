@@ -3,7 +3,7 @@ import { type Operation, operationTraits } from '#shared/a2a/operation';
 import { allVersions, only10 } from '#shared/a2a/rules/rule';
 import { isObject, type JsonObject } from '#shared/json';
 import type { Answer } from './answer';
-import { noSuchMethod, withEnvelope } from './envelope';
+import { noSuchMethod, withEnvelope, withId } from './envelope';
 import { isUnrouted, plainRead, unknownTaskAnswers } from './gate';
 import { skip } from './ledger';
 import type { Request } from './link';
@@ -26,7 +26,7 @@ const cutShort = (call: WireCall): WireCall => ({
 
 function badRpcRequests(trial: Trial): Promise<void> {
   const cases: [what: string, request: Request, reason: string][] = [
-    ['Broken JSON', { wire: cutShort, unjudged: true }, 'PARSE_ERROR'],
+    ['Broken JSON', { wire: cutShort }, 'PARSE_ERROR'],
     [
       'A request with "jsonrpc": "1.0"',
       withEnvelope((call) => ({ ...call, jsonrpc: '1.0' })),
@@ -40,26 +40,27 @@ function badRpcRequests(trial: Trial): Promise<void> {
     ],
   ];
   return trial.each(cases, async ([what, request, reason]) =>
-    trial.expectError(await read(trial, request), what, [reason]),
+    trial.expectError(await read(trial, { ...request, odd: what }), what, [reason]),
   );
 }
 
 async function badRestRequests(trial: Trial): Promise<void> {
   if ((await trial.use(plainRead)).status === 400) skip('A well-formed read gives HTTP 400 too.');
-  const judge = (what: string, answer: Answer) => {
+  const judge = async (what: string, operation: Operation, request: Request) => {
+    const answer = await trial.call(operation, { ...request, odd: what });
     // Looking for the task first is as good an order as any.
     if (answer.status === 404) skip(`${what} was not looked at, since the task is unknown.`);
     trial.expect(answer.status === 400, `${what} gave HTTP ${answer.status}, not 400.`, answer);
   };
-  const broken = async (operation: Operation) => trial.call(operation, { wire: cutShort });
+  const broken = { wire: cutShort };
   const params = (given: JsonObject) => ({ ...given, historyLength: 'many' });
   return trial.parts(
-    async () => judge('A history length that is no number', await read(trial, { params })),
-    async () => judge('Broken JSON in a cancel', await broken({ name: 'cancel', taskId: unknownId() })),
+    () => judge('A history length that is no number', { name: 'get', taskId: unknownId() }, { params }),
+    () => judge('Broken JSON in a cancel', { name: 'cancel', taskId: unknownId() }, broken),
     async () => {
       if (!trial.link.terms.prompts) return;
       await trial.use(firstSend);
-      judge('Broken JSON in a send', await broken(send(trial.prompts.usual)));
+      await judge('Broken JSON in a send', send(trial.prompts.usual), broken);
     },
   );
 }
@@ -92,16 +93,16 @@ export const rpcExtras: Probe = {
   summary: 'A batch, a notification and a reused id, all on reads, get an orderly reply.',
   run(trial) {
     const orderly = async (what: string, change: (envelope: JsonObject) => unknown) => {
-      const answer = await read(trial, withEnvelope(change));
+      const answer = await read(trial, { ...withEnvelope(change), odd: what, unjudged: true });
       trial.expect(isOrderly(answer), `${what} gave ${answer.outcome}, not a JSON-RPC reply.`, answer);
     };
-    const reused = withEnvelope((call) => ({ ...call, id: 1 }));
     return trial.parts(
       () => orderly('A batch', (call) => [call, { ...call, id: unknownId() }]),
       () => orderly('A notification', (call) => ({ ...call, id: undefined })),
       async () => {
+        const reused = withId(unknownId());
         const first = await read(trial, reused);
-        const second = await read(trial, reused);
+        const second = await read(trial, { ...reused, odd: 'A reused id' });
         const message = `A reused id gave ${second.outcome}, where its first use gave ${first.outcome}.`;
         trial.expect(first.outcome === second.outcome, message, second);
       },
@@ -140,7 +141,6 @@ export const taskNotFound: Probe = {
       if (trial.link.missing.has(name))
         skip(`The interface cannot ${operationTraits[name].action}: see iface-answers.`);
       await trial.judgeable(answer);
-      trial.link.tally.add(answer.reader.outcomes(), trial.probe.id, answer.exchangeId);
       expectNotFound(trial, answer);
     });
     await trial.parts(() => createPushOnUnknownTask(trial));
@@ -156,7 +156,8 @@ export const versionNegotiation: Probe = {
   summary: 'An unknown version is refused, an empty one means 0.3, and a patch number is ignored.',
   async run(trial) {
     const plain = await trial.use(plainRead);
-    const asking = (version: string) => read(trial, { headers: [['A2A-Version', version]], unjudged: true });
+    const asking = (version: string, request?: Request) =>
+      read(trial, { headers: [['A2A-Version', version]], odd: `A2A-Version ${version}`, ...request });
     await trial.parts(
       async () => {
         const answer = await asking('99.0');
@@ -172,7 +173,7 @@ export const versionNegotiation: Probe = {
       async () => {
         // The name of a gRPC service holds its version.
         if (trial.endpoint.binding === 'grpc') return;
-        const answer = await asking('');
+        const answer = await asking('', { odd: 'An empty A2A-Version', unjudged: true });
         const isServed = answer.ok || answer.reason === 'TASK_NOT_FOUND';
         trial.expect(
           !isServed,
@@ -197,7 +198,7 @@ export const unknownField: Probe = {
     const cancel: Operation = { name: 'cancel', taskId: unknownId() };
     const params = (given: JsonObject) => ({ ...given, fieldFromTheFuture: true });
     const plain = await trial.call(cancel);
-    const answer = await trial.call(cancel, { params });
+    const answer = await trial.call(cancel, { params, odd: 'An extra field' });
     const message = `A request with an extra field gave ${answer.outcome}, where it gives ${plain.outcome} without.`;
     // A call that is turned down anyway may be turned down for the field as well.
     const isUnderstood = plain.ok || plain.is('TASK_NOT_FOUND', 'TASK_NOT_CANCELABLE');
@@ -219,7 +220,8 @@ export const subscribeVerb: Probe = {
     if (!trial.card.capabilities.streaming) skip('The card does not declare streaming.');
     await trial.each(['GET', 'POST'], async (method) => {
       const wire = (call: WireCall) => ({ ...call, method, otherMethod: undefined });
-      const answer = await trial.call({ name: 'subscribe', taskId: unknownId() }, { wire, unjudged: true });
+      const odd = `Subscribing by ${method}`;
+      const answer = await trial.call({ name: 'subscribe', taskId: unknownId() }, { wire, odd });
       // A router that lacks the verb may take ":subscribe" for the end of a task's id.
       const isMisread = /:subscribe/.test(answer.reader.error?.message ?? '');
       const isRouted = !isMisread && !(await isUnrouted(trial, answer));

@@ -9,8 +9,8 @@ import { InterfaceRun, interfaceRows } from './interface-run';
 import { skipped } from './ledger';
 import type { Link, Terms } from './link';
 import type { PlannedColumn, Rerun } from './plan';
-import type { AgentProbe } from './probe';
-import { cancelled, needsConsent } from './trial';
+import { type AgentProbe, needsConsent } from './probe';
+import { cancelled } from './trial';
 
 const interfacesAtOnce = 6;
 
@@ -69,10 +69,14 @@ export async function examine({ services, agent, columns, terms, rerun, ...job }
     }
     return answering;
   });
-  const examined = { services, agent, links, settings: terms.overrides?.settings, signal: terms.signal };
   const limit = pLimit(interfacesAtOnce);
+  const probed = opened.map(({ run, link }) => link.then(() => limit(() => run.probe())));
+  const probing = new AbortController();
+  void Promise.allSettled(probed).then(() => probing.abort());
+  const { overrides, signal } = terms;
+  const examined = { services, agent, links, settings: overrides?.settings, signal, probing: probing.signal };
   const results = await Promise.allSettled([
-    ...opened.map(({ run, link }) => link.then(() => limit(() => run.probe()))),
+    ...probed,
     ...agentProbes.map(async (probe) => report([await decide(probe, examined, terms)])),
   ]);
   await Promise.all([...runs.values()].map((run) => run.close()));

@@ -114,10 +114,11 @@ export const sendInvalid: Probe = {
     // The 0.3 proto marks none of a message's fields as required.
     const isStrict = trial.isCurrent || trial.endpoint.binding === 'jsonrpc';
     await trial.each(invalidMessages(trial), async ([what, fields]) => {
-      const answer = await trial.call(send(trial.prompts.usual), { ...withMessage(fields), unjudged: true });
+      const odd = `A message with ${what}`;
+      const answer = await trial.call(send(trial.prompts.usual), { ...withMessage(fields), odd });
       const isTaken = answer.ok && answer.state !== 'rejected';
       const level = isTaken && isStrict ? 'error' : 'warning';
-      trial.expectError(answer, `A message with ${what}`, ['INVALID_PARAMS', 'INVALID_REQUEST'], level);
+      trial.expectError(answer, odd, ['INVALID_PARAMS', 'INVALID_REQUEST'], level);
     });
   },
 };
@@ -287,7 +288,7 @@ export const contextKept: Probe = {
   async run(trial) {
     await trial.use(firstSend);
     const contextId = unknownId();
-    const answer = await trial.call(send(trial.prompts.usual, { contextId }), { unjudged: true });
+    const answer = await trial.call(send(trial.prompts.usual, { contextId }), { odd: 'A supplied context' });
     const given = answer.reader.event?.contextId;
     if (answer.ok && !given) skip('The reply names no context.');
     const crashed = `A supplied context gave ${answer.outcome}, which does not tell the client what to change.`;

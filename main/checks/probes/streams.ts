@@ -3,15 +3,13 @@ import { type AgentEvent, isInterrupted, isSettled, isTerminal, textOf } from '#
 import type { Operation } from '#shared/a2a/operation';
 import { allVersions, since02 } from '#shared/a2a/rules/rule';
 import type { Answer } from './answer';
-import { halt, skip } from './ledger';
+import { Halt, halt, skip } from './ledger';
 import type { Probe } from './probe';
 import type { Fixture, Trial } from './trial';
 import { firstSend, outOfPatience, skipIfFinished, stream, taskIdOf, tooQuick } from './work';
 
 /** Longer than `stream-closes` allows, so that it gets to judge. */
 const lingerMs = 2000;
-/** A stream may stay open while its task waits for the user. */
-const interruptedLingerMs = 200;
 const updatesKept = 200;
 
 /** A stream that is being read. */
@@ -24,8 +22,12 @@ class Listener {
   firstEventAt: number | undefined;
   private readonly leaving = new AbortController();
   private stopLingering: (() => void) | undefined;
+  private readingBack: Promise<unknown> | undefined;
 
-  constructor(trial: Trial, operation: Operation) {
+  constructor(
+    private readonly trial: Trial,
+    operation: Operation,
+  ) {
     let open = () => {};
     const first = new Promise<void>((resolve) => {
       open = resolve;
@@ -35,7 +37,10 @@ class Listener {
       open();
     };
     const request = { onEvent, leave: this.leaving.signal, ms: trial.link.terms.workMs };
-    this.ended = trial.attempt(operation, request).finally(() => this.stopLingering?.());
+    this.ended = trial.attempt(operation, request).finally(() => {
+      this.stopLingering?.();
+      return this.readingBack;
+    });
     this.opened = Promise.race([first, this.ended.catch(() => {})]);
   }
 
@@ -53,11 +58,22 @@ class Listener {
       if (this.updates.push(`${event.kind} ${content}`) > updatesKept) this.updates.shift();
     }
     const state = 'status' in event ? event.status.state : undefined;
-    const isOver = isTerminal(state) || (isFirst && event.kind === 'message');
-    if (!this.stopLingering && (isOver || (name === 'stream' && isInterrupted(state))))
-      this.stopLingering = afterListening(isOver ? lingerMs : interruptedLingerMs, () =>
-        this.leaving.abort(),
-      );
+    const isFinal = isInterrupted(state) && event.kind === 'status' && event.final;
+    if (isTerminal(state) || isFinal || (isFirst && event.kind === 'message'))
+      this.stopLingering ??= afterListening(lingerMs, () => this.leaving.abort());
+    else if (name === 'stream' && isInterrupted(state))
+      this.readingBack ??= this.leaveAfterRead(event.taskId);
+  }
+
+  /** A stream may stay open while its task waits for the user. One that closes does so within a round trip. */
+  private async leaveAfterRead(taskId: string | undefined): Promise<void> {
+    try {
+      if (taskId) await this.trial.attempt({ name: 'get', taskId });
+    } catch (error) {
+      if (!(error instanceof Halt)) throw error;
+    } finally {
+      if (!this.stopLingering) this.leaving.abort();
+    }
   }
 }
 
@@ -111,8 +127,11 @@ export const streamBasic: Probe = {
     await trial.parts(async () => {
       const stored = await trial.call({ name: 'get', taskId: taskIdOf(answer) });
       if (!stored.ok) skip('The task cannot be read back, to compare it with its chunks.');
+      const isSame = artifactText(stored) === artifactText(answer);
+      if (!isSame && answer.left && isInterrupted(answer.state))
+        skip('The stream stayed open for input, so more chunks may have followed.');
       const message = 'The chunks do not join into the text of the stored task.';
-      trial.expect(artifactText(stored) === artifactText(answer), message, stored, 'warning');
+      trial.expect(isSame, message, stored, 'warning');
     });
   },
 };
@@ -127,7 +146,10 @@ async function startAndDrop(trial: Trial): Promise<string> {
   return isTerminal(dropped.state) ? skip(tooQuick) : taskId;
 }
 
-/** Before 1.0 a subscription may say nothing until the task does, so its first event is not waited out. */
+/**
+ * Before 1.0 a subscription may say nothing until the task does. Not even its headers show that it has begun
+ * to listen, so a silent one is given a deadline.
+ */
 function whenJoined(trial: Trial, listeners: Listener[]): Promise<unknown> {
   const opened = Promise.all(listeners.map((listener) => listener.opened));
   if (trial.isCurrent) return opened;

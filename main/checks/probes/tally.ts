@@ -46,5 +46,8 @@ export class Tally {
   }
 }
 
+/** A reason is plain text, where the catalogue marks its code. */
+export const unmetReason = ({ needs }: ReplyRule) => `Judged only when ${needs.replaceAll('`', '')}.`;
+
 export const interfaceRules = replyRules.filter((rule) => rule.watch || rule.delivery);
 export const cardFetchRules = replyRules.filter((rule) => rule.card);

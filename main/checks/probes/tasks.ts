@@ -100,7 +100,9 @@ export const multiTurn: Probe = {
     const taskId = taskIdOf(asked);
     const { contextId } = asked.reply;
     if (trial.isCurrent) {
-      const wrong = await trial.call(send(usual, { taskId, contextId: unknownId() }), { unjudged: true });
+      const wrong = await trial.call(send(usual, { taskId, contextId: unknownId() }), {
+        odd: 'Another context',
+      });
       if (!trial.expect(!wrong.ok, "A reply with another context than its task's was taken.", wrong)) return;
     }
     const resumed = await resume(trial, taskId, contextId);

@@ -5,16 +5,15 @@ import { type Operation, type OperationName, operationTraits } from '#shared/a2a
 import { type Endpoint, protocolLabel } from '#shared/a2a/protocol';
 import type { RuleOutcome } from '#shared/a2a/rules/jury';
 import type { Card } from '#shared/card/model';
-import type { Prompts } from '#shared/conformance';
+import type { Cell, Prompts } from '#shared/conformance';
 import type { Level } from '#shared/finding';
 import { formatDuration } from '#shared/format';
 import { Failure } from '#shared/problem';
 import { type Answer, errorName } from './answer';
 import { Halt, halt, Ledger, skip } from './ledger';
 import type { Link, Request } from './link';
-import type { ProbeInfo } from './probe';
+import { needsConsent, type ProbeInfo } from './probe';
 
-export const needsConsent = 'It may start work on the agent, and tasks were not allowed.';
 export const cancelled = 'The run was cancelled.';
 
 /** Something that several probes build on. It is made once, and if that fails, only its owner fails. */
@@ -34,10 +33,13 @@ function outcomesOf({ reader, reply }: Answer): RuleOutcome[] {
     .filter(({ rule, outcome }) => isSpreadOut || rule !== 'stream-buffered' || outcome !== 'fail');
 }
 
+const isLeak = ({ rule, outcome }: RuleOutcome) => rule === 'error-leak' && outcome === 'fail';
+
 /** One probe on one interface. */
 export class Trial extends Ledger {
   readonly endpoint: Endpoint;
   readonly card: Card;
+  private readonly oddAnswers: { answer: Answer; request: Request }[] = [];
 
   constructor(
     probe: ProbeInfo,
@@ -86,12 +88,31 @@ export class Trial extends Ledger {
     const answer = await link.call(operation, request);
     if (answer.exchangeId) this.exchangeIds.add(answer.exchangeId);
     if (link.terms.signal.aborted) skip(cancelled);
+    if (request.odd) this.oddAnswers.push({ answer, request });
+    if (!request.odd && !request.unjudged) this.applyRules(answer);
     // A leak is one whatever was asked, and a malformed request is the likeliest to bring it out.
-    const outcomes = outcomesOf(answer).filter(
-      ({ rule, outcome }) => !request.unjudged || (rule === 'error-leak' && outcome === 'fail'),
-    );
-    if (!answer.isBusy) link.tally.add(outcomes, this.probe.id, answer.exchangeId);
+    this.tally(answer, answer.reader.outcomes().filter(isLeak));
     return answer;
+  }
+
+  /** Counts what the reply rules say of it, besides a leak, which always counts. */
+  applyRules(answer: Answer): void {
+    const outcomes = outcomesOf(answer).filter((outcome) => !isLeak(outcome));
+    this.tally(answer, outcomes);
+  }
+
+  override async decide(column: string, work: () => Promise<void>): Promise<Cell> {
+    const cell = await super.decide(column, work);
+    const tried: Cell['tried'] = {};
+    for (const { answer, request } of this.oddAnswers) {
+      const { exchangeId } = answer;
+      if (exchangeId && request.odd) tried[exchangeId] = request.odd;
+      // An error page, or a bad message that was taken and echoed, is one fault however many rules it breaks.
+      const isFaulted = cell.findings.some((finding) => finding.exchangeId === exchangeId);
+      // A firewall may forbid what looks malformed, which says nothing of credentials.
+      if (!isFaulted && !request.unjudged && !answer.refusesCaller) this.applyRules(answer);
+    }
+    return this.oddAnswers.length > 0 ? { ...cell, tried } : cell;
   }
 
   /** Gives an answer that can be judged, or halts. */
@@ -139,6 +160,10 @@ export class Trial extends Ledger {
     const { error } = made;
     const isOwners = error instanceof Halt && error.proof && fixture.owner !== this.probe.id;
     throw isOwners ? new Halt(`${error.message} See ${fixture.owner}.`) : error;
+  }
+
+  private tally({ isBusy, exchangeId }: Answer, outcomes: RuleOutcome[]): void {
+    if (!isBusy) this.link.tally.add(outcomes, this.probe.id, exchangeId);
   }
 
   private make<Value>(fixture: Fixture<Value>) {

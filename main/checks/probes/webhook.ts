@@ -66,12 +66,16 @@ export class Webhook {
     return answer;
   }
 
+  get hasHeardOfSettling(): boolean {
+    return this.calls.some(({ state }) => isSettled(state));
+  }
+
   /** Resolves as soon as it has been told of a settled task. */
   whenSettled(): Promise<void> {
     return new Promise((resolve) => {
       const stopWaiting = afterListening(deliveryMs, resolve);
       this.onCall = () => {
-        if (!this.calls.some(({ state }) => isSettled(state))) return;
+        if (!this.hasHeardOfSettling) return;
         stopWaiting();
         resolve();
       };

@@ -1,7 +1,11 @@
+import { createServer } from 'node:http';
+import { connect } from 'node:net';
+import { pipeline } from 'node:stream';
 import { describe, expect, test } from 'vitest';
 import { paths } from '#main/mock/card';
 import { cardFor, sendJson, startServer } from '../../../support/agents';
 import { openApp } from '../../../support/app';
+import { listenForTest } from '../../../support/listen';
 import { startProxy, startSdkAgent } from '../../../support/network';
 import { base64, createPki } from '../../../support/pki';
 import { schemes, securedBy } from '../../../support/secured';
@@ -67,8 +71,8 @@ describe('the redirect from HTTP to HTTPS', () => {
       ? sendJson(response, cardFor(`${origin}/rpc`))
       : sendJson(response, {}, 404);
 
-  async function discoveryAt(url) {
-    const [app, proxy] = [openApp(), await startProxy()];
+  async function discoveryAt(url, own = undefined) {
+    const [app, proxy] = [openApp(), own ?? (await startProxy())];
     await trust(app);
     await app.call('network.setProxy', { proxy: { mode: 'manual', url: proxy.url } });
     return { ...(await (await checkAt(url, {}, app)).check()).cell('card-discovery'), asked: proxy.asked };
@@ -82,7 +86,7 @@ describe('the redirect from HTTP to HTTPS', () => {
     expect((await discoveryAt(plain.url)).findings).toEqual([]);
   });
 
-  test('passes when it is there, and is not looked for on a port that nobody named', async () => {
+  test('passes when it is there, and is not looked for beside an unusual port', async () => {
     const secure = await startServer(serveCard, { tls: pki.server });
     const plain = await startServer(({ path }, response) =>
       response.writeHead(301, { location: named(secure) + path }).end(),
@@ -93,5 +97,57 @@ describe('the redirect from HTTP to HTTPS', () => {
     const direct = await discoveryAt(named(secure));
     expect(direct).toMatchObject({ outcome: 'pass', reason: expect.stringContaining('HTTP was not tried') });
     expect(new Set(direct.asked)).toEqual(new Set([`CONNECT agent.test:${secure.port}`]));
+  });
+
+  /** A proxy plays both usual ports of agent.test. The agent answers no call until `plain` lets it. */
+  async function onUsualPorts(plain) {
+    let release = () => {};
+    const released = new Promise<void>((resolve) => {
+      release = resolve;
+    });
+    const secure = await startServer(
+      async (request, response) => {
+        if (request.path === '/moved') return response.end('Here', release);
+        if (request.method === 'GET') return serveCard(request, response, 'https://agent.test');
+        await released;
+        const error = { code: -32001, message: 'No such task.' };
+        sendJson(response, { jsonrpc: '2.0', id: request.json?.id ?? null, error });
+      },
+      { tls: pki.server },
+    );
+    const asked = [];
+    const proxy = createServer(({ url, headers }, response) => {
+      asked.push({ url, authorization: headers.authorization });
+      plain(response, release);
+    });
+    proxy.on('connect', (_request, socket) => {
+      socket.write('HTTP/1.1 200 OK\r\n\r\n');
+      pipeline(socket, connect(secure.port, '127.0.0.1'), socket, () => {});
+    });
+    const url = `http://127.0.0.1:${await listenForTest(proxy)}`;
+    return discoveryAt('https://me:secret@agent.test/team/.well-known/agent-card.json', {
+      url,
+      asked,
+    });
+  }
+
+  test('is looked for on port 80 of an HTTPS host, which is told no secret', async () => {
+    const cell = await onUsualPorts((response, release) => response.end('Welcome', release));
+    expect(cell.findings).toMatchObject([
+      { level: 'info', message: expect.stringContaining('not redirect') },
+    ]);
+    expect(cell.asked).toEqual([{ url: 'http://agent.test/.well-known/agent-card.json' }]);
+  });
+
+  test('passes when port 80 redirects', async () => {
+    const cell = await onUsualPorts((response) =>
+      response.writeHead(301, { location: 'https://agent.test/moved' }).end(),
+    );
+    expect([cell.outcome, cell.findings, cell.reason]).toEqual(['pass', [], undefined]);
+  });
+
+  test('is said to be unseen when port 80 is silent', async () => {
+    const cell = await onUsualPorts((_response, release) => release());
+    expect([cell.findings, cell.reason]).toEqual([[], expect.stringContaining('no answer during the run')]);
   });
 });
