@@ -1,5 +1,6 @@
 /** The parts of the page that come from calling the agent. */
 
+import { gravestFirst } from '#shared/finding';
 import { plural } from '#shared/format';
 import { groupBy } from '#shared/group';
 import { latencyText, outcomeOfRun, outcomeOfTally, passRateText } from '#shared/scenario';
@@ -8,13 +9,31 @@ import { row, timeText } from './html-parts';
 import { markup as html, type Markup } from './markup';
 import { type Check, isWaived, type Result, type ScenarioResult } from './model';
 
-const marks = { pass: '✓', fail: 'fail', skipped: 'skip', waived: 'waived' };
+const marks = {
+  pass: '✓',
+  fail: 'fail',
+  warning: 'warning',
+  info: 'advice',
+  skipped: 'skip',
+  waived: 'waived',
+};
+
+/** A failure looks as grave as its gravest open finding, as in the window. */
+function markOf(check: Check, result: Result): keyof typeof marks {
+  if (check.outcome !== 'fail') return check.outcome;
+  if (isWaived(check, result)) return 'waived';
+  const [gravest] = result.findings
+    .filter(({ rule, subject = check.subject }) => rule === check.rule && subject === check.subject)
+    .filter(({ waived }) => !waived)
+    .sort(gravestFirst);
+  return !gravest || gravest.level === 'error' ? 'fail' : gravest.level;
+}
 
 function gridRow(rule: string, checks: Check[], columns: string[], result: Result): Markup {
   const cells = columns.map((column) => {
     const check = checks.find(({ subject = '' }) => subject === column);
     if (!check) return html`<td></td>`;
-    const mark = isWaived(check, result) ? 'waived' : check.outcome;
+    const mark = markOf(check, result);
     return html`<td class="${mark}">${marks[mark]}</td>`;
   });
   return html`<tr><th scope="row">${rule}</th>${cells}</tr>\n`;
@@ -25,7 +44,7 @@ function reasons(checks: Check[], of: 'pass' | 'skipped'): Markup | false {
   const explained = checks.filter(({ outcome, reason }) => outcome === of && reason);
   const lines = [...groupBy(explained, ({ reason }) => reason)].map(
     ([reason, alike]) =>
-      html`<p><b>${[...new Set(alike.map(({ rule }) => rule))].join(', ')}</b> ${reason}</p>`,
+      html`<p><b>${[...new Set(alike.map(({ rule }) => rule))].join(', ')}:</b> ${reason}</p>`,
   );
   const lead = of === 'pass' && html`<p>Only a part of these could be tried.</p>`;
   return lines.length > 0 && row(of, html`${lead}<div class="reasons">${lines}</div>`);

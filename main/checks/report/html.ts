@@ -1,6 +1,7 @@
 import type { CardChange } from '#shared/card/diff/change';
-import { excerpt } from '#shared/format';
+import { excerpt, plural } from '#shared/format';
 import { version } from '../../../package.json';
+import { needsConsent } from '../probes/probe';
 import { Exhibits } from './html-exhibits';
 import { openRows, waivedRows } from './html-findings';
 import { conformance, scenario } from './html-live';
@@ -90,10 +91,38 @@ function causes(result: Result, failOn: Report['failOn']): Markup | false {
   return all.size > 0 && html`<ul>${shown}${more}</ul>`;
 }
 
+/** A check that failed with findings is counted by them, and not twice. */
+function reasonWords(results: Result[], failOn: Report['failOn']): string[] {
+  const bare = results.flatMap((result) => result.checks?.filter((check) => checkFails(check, result)) ?? []);
+  return reasonsOf({ ...summarise({ results, failOn }), failedChecks: bare.length });
+}
+
+const isUnchecked = ({ checkedAt }: Result) => checkedAt === null;
+const isOutdated = ({ cardChanged }: Result) => cardChanged === true;
+const onlyRead = ({ checks = [] }: Result) => checks.some(({ reason }) => reason === needsConsent);
+
+/** What the verdict does not vouch for. */
+function limitsOf(results: Result[]): Markup[] {
+  const limits: [applies: (result: Result) => boolean, words: string][] = [
+    [isUnchecked, 'The live checks have not been run'],
+    [isOutdated, 'The card has changed since the live checks were run'],
+    [onlyRead, 'Tasks were not allowed, so no probe sent a message'],
+  ];
+  return limits.flatMap(([applies, words]) => {
+    const count = results.filter(applies).length;
+    const share = results.length > 1 && ` (${plural(count, 'agent')})`;
+    return count > 0 ? html`<p><small>${words}${share}.</small></p>` : [];
+  });
+}
+
 function overview(results: Result[], failOn: Report['failOn']): Markup {
   const rows = results.map((result, index) => {
-    const unchecked = result.checkedAt === null ? ['no live checks'] : [];
-    const reasons = [...reasonsOf(summarise({ results: [result], failOn })), ...unchecked].join(', ');
+    const limits = [
+      isUnchecked(result) && 'no live checks',
+      isOutdated(result) && 'checked with an earlier card',
+      onlyRead(result) && 'reads only',
+    ];
+    const reasons = [...reasonWords([result], failOn), ...limits].filter(Boolean).join(', ');
     const link = html`<a href="#result-${index}">${result.name || result.target}</a>`;
     const ran = isOfScenario(result) && result.name && ` · ${result.target}`;
     return row(passes(result, failOn) ? 'pass' : 'fail', html`${link}${ran} <small>${reasons}</small>`);
@@ -120,7 +149,7 @@ export function toHtml(report: Report): string {
 <main>
 <h1>${title}</h1>
 <small>${timeText(createdAt)} · A2A Loupe ${version}${failOn === 'warning' && ' · Warnings fail too'}</small>
-<div class="verdict ${summary.failed ? 'fail' : 'pass'}"><strong>${verdictOf(summary)}</strong><p>${reasonsOf(summary).join(', ')}</p>${only && causes(only, failOn)}</div>
+<div class="verdict ${summary.failed ? 'fail' : 'pass'}"><strong>${verdictOf(summary)}</strong><p>${reasonWords(results, failOn).join(', ')}</p>${only && causes(only, failOn)}${limitsOf(results)}</div>
 ${results.length > 1 && overview(results, failOn)}${results.map((result, index) => section(result, index, report))}</main>
 </body>
 </html>

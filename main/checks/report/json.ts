@@ -19,6 +19,7 @@ export function toJson(report: Report): object {
     signature: result.signature && { ...result.signature, findings: undefined },
     checks: result.checks,
     checkedAt: result.checkedAt,
+    cardChanged: result.cardChanged,
     scenarios: result.scenarios,
     drift: result.drift,
   }));

@@ -35,6 +35,8 @@ export interface Result {
   checks?: Check[];
   /** When the checks were made, if not for this report. Null when they never were. */
   checkedAt?: number | null;
+  /** The checks were made on another version of the card than this one. */
+  cardChanged?: true;
   scenarios?: ScenarioResult[];
   /** Of a team's run, whose hops are also among the checks. */
   team?: TeamResult;
