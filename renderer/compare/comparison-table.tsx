@@ -49,26 +49,31 @@ function AnswerCell({ turn: { agentId, reply } }: Row) {
   );
 }
 
-const columns: { title: string; width?: string; aspect?: Aspect; Cell(row: Row): ReactNode }[] = [
-  { title: 'Outcome', width: 'w-1/5', aspect: 'outcome', Cell: OutcomeCell },
-  { title: 'Time', width: 'w-28', Cell: TimeCell },
-  { title: 'Findings', width: 'w-1/6', aspect: 'findings', Cell: FindingsCell },
+const columns: { title: string; aspect?: Aspect; Cell(row: Row): ReactNode }[] = [
+  { title: 'Outcome', aspect: 'outcome', Cell: OutcomeCell },
+  { title: 'Time', Cell: TimeCell },
+  { title: 'Findings', aspect: 'findings', Cell: FindingsCell },
   { title: 'Answer', aspect: 'answer', Cell: AnswerCell },
 ];
+
+/** In a narrow window the answer takes a line of its own, under the three short columns. */
+const rowLayout =
+  'grid grid-cols-[8.25rem_minmax(0,2fr)_7.5rem_minmax(0,1fr)] border-b @4xl:grid-cols-[8.25rem_20%_7.5rem_16%_minmax(0,1fr)]';
+const answerLayout = '@max-4xl:col-span-3 @max-4xl:col-start-2 @max-4xl:pt-0';
 
 /** A row for each interface, so that any number of them fits the width. */
 export function ComparisonTable({ rows }: { rows: Row[] }) {
   return (
     // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls.
-    <section aria-label="Comparison" tabIndex={0} className="min-h-0 flex-1 overflow-y-auto">
+    <section aria-label="Comparison" tabIndex={0} className="@container min-h-0 flex-1 overflow-y-auto">
       <table className="w-full max-w-7xl table-fixed text-left">
         <thead>
-          <tr className="border-b text-sm text-muted *:py-1.5 *:font-medium">
-            <th scope="col" className="w-33 pl-4">
+          <tr className={clsx(rowLayout, 'text-sm text-muted *:py-1.5 *:font-medium')}>
+            <th scope="col" className="pl-4">
               Interface
             </th>
-            {columns.map(({ title, width }) => (
-              <th key={title} scope="col" className={clsx('px-2', width)}>
+            {columns.map(({ title, aspect }) => (
+              <th key={title} scope="col" className={clsx('px-2', aspect === 'answer' && '@max-4xl:sr-only')}>
                 {title}
               </th>
             ))}
@@ -76,7 +81,7 @@ export function ComparisonTable({ rows }: { rows: Row[] }) {
         </thead>
         <tbody>
           {rows.map((row) => (
-            <tr key={row.turn.id} className="border-b align-top">
+            <tr key={row.turn.id} className={rowLayout}>
               <th scope="row" className="py-2 pl-4 font-medium">
                 <button
                   type="button"
@@ -90,7 +95,14 @@ export function ComparisonTable({ rows }: { rows: Row[] }) {
               {columns.map(({ title, aspect, Cell }) => {
                 const differs = aspect !== undefined && row.differs.includes(aspect);
                 return (
-                  <td key={title} className={clsx('p-2 wrap-anywhere', differs && 'bg-warn-soft')}>
+                  <td
+                    key={title}
+                    className={clsx(
+                      'p-2 wrap-anywhere',
+                      aspect === 'answer' && answerLayout,
+                      differs && 'bg-warn-soft',
+                    )}
+                  >
                     <div className="flex flex-col items-start gap-1 *:max-w-full">
                       <Cell {...row} />
                       {differs && <Badge tone="warn">differs</Badge>}
