@@ -1,3 +1,4 @@
+import clsx from 'clsx';
 import { X } from 'lucide-react';
 import { useState } from 'react';
 import type { Agent } from '#shared/api/agents';
@@ -16,15 +17,20 @@ import { Split } from '../ui/split';
 import { lookOf } from './outcome';
 
 function ExchangeButton({
+  cell,
   exchangeId,
   shown,
   onShow,
 }: {
+  cell: Cell;
   exchangeId: number;
   shown: boolean;
   onShow(): void;
 }) {
   const { data, problem } = useQuery('traffic.get', { exchangeId }, ['traffic']);
+  const isAtFault = cell.outcome === 'fail' && cell.findings.some((each) => each.exchangeId === exchangeId);
+  const { Icon, colour } = lookOf(cell);
+  const label = cell.tried?.[exchangeId] ?? data?.purpose.label;
   return (
     <button
       type="button"
@@ -32,8 +38,9 @@ function ExchangeButton({
       className="flex h-6 max-w-full items-center gap-1.5 rounded-md border px-1.5 text-sm hover:bg-hover aria-pressed:border-accent"
       onClick={onShow}
     >
-      <span className="truncate">{data?.purpose.label ?? (problem ? 'Pruned' : '…')}</span>
-      {data && <ExchangeStatus exchange={data} />}
+      {isAtFault && <Icon role="img" aria-label="At fault" className={clsx('rounded-full', colour)} />}
+      <span className="truncate">{problem ? 'Pruned' : (label ?? '…')}</span>
+      {data && <ExchangeStatus neutral exchange={data} />}
     </button>
   );
 }
@@ -95,6 +102,7 @@ export function CellView({ agent, rule, cell, before, onClose }: Props) {
         <Capped items={exchangeIds} step={20}>
           {(id) => (
             <ExchangeButton
+              cell={cell}
               exchangeId={id}
               shown={id === at?.exchangeId}
               onShow={() => setAt({ exchangeId: id })}

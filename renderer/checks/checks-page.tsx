@@ -1,6 +1,6 @@
 import { Play, ShieldCheck, Square } from 'lucide-react';
 import { useState } from 'react';
-import type { AgentRuns } from '#shared/api/conformance';
+import type { AgentRuns, FleetCheck } from '#shared/api/conformance';
 import { plural } from '#shared/format';
 import { call } from '../api/client';
 import { cancelJob } from '../api/jobs';
@@ -9,6 +9,7 @@ import { ExportMenu } from '../card/export-menu';
 import { showAgent } from '../shell/navigation';
 import { Badge } from '../ui/badge';
 import { Button, Spinner } from '../ui/button';
+import { Capped } from '../ui/capped';
 import { PageHeader } from '../ui/page-header';
 import { PagedList, usePaging } from '../ui/paged-list';
 import { Empty } from '../ui/states';
@@ -18,9 +19,7 @@ import { Counts, scopeOf } from './outcome';
 import { showRun, useChecks } from './store';
 
 function Row({ row: { agentId, name, latest } }: { row: AgentRuns }) {
-  const problem = useChecks(
-    ({ fleet }) => fleet?.outcome?.failures.find((each) => each.agentId === agentId)?.problem,
-  );
+  const problem = useChecks(({ agents }) => agents[agentId]?.problem);
   const detail = latest ? `${formatTime(latest.startedAt)} · ${scopeOf(latest)}` : 'Never checked';
   return (
     <>
@@ -34,6 +33,19 @@ function Row({ row: { agentId, name, latest } }: { row: AgentRuns }) {
   );
 }
 
+function Unchecked({ agentId, problem }: FleetCheck['failures'][number]) {
+  const { data: agent } = useQuery('agents.get', { agentId });
+  if (!agent) return null;
+  return (
+    <p className="wrap-anywhere">
+      <button type="button" className="link text-left" onClick={() => showAgent(agentId, 'card')}>
+        {agent.name}
+      </button>{' '}
+      <span className="text-muted">{problem.message}</span>
+    </p>
+  );
+}
+
 /** The latest run of every agent. */
 export function ChecksPage() {
   const paging = usePaging();
@@ -42,7 +54,8 @@ export function ChecksPage() {
   const fleet = useChecks((state) => state.fleet);
   const total = query.data?.total ?? 0;
   const busy = fleet && !fleet.outcome;
-  const failed = fleet?.outcome?.failures.length;
+  const failures = fleet?.outcome?.failures ?? [];
+  const failed = failures.length;
 
   function open({ agentId }: AgentRuns) {
     showRun(agentId, undefined);
@@ -74,6 +87,18 @@ export function ChecksPage() {
           </Button>
         )}
       </PageHeader>
+      {/* An agent with no card has no row below, and in a large fleet the others are pages away. */}
+      {failed > 0 && (
+        <section
+          aria-label="Not checked"
+          className="max-h-36 shrink-0 overflow-y-auto border-b bg-sunken px-4 py-2"
+        >
+          <h2 className="text-sm font-medium text-muted">Not checked</h2>
+          <Capped items={failures} step={20}>
+            {(failure) => <Unchecked {...failure} />}
+          </Capped>
+        </section>
+      )}
       <PagedList
         label="Latest runs"
         {...{ paging, query }}

@@ -89,6 +89,9 @@ export function ChecksTab({ agent }: { agent: Agent }) {
       {problem && (
         <div className="shrink-0 border-b p-3">
           <ProblemView problem={problem} />
+          {shown && (
+            <p className="mt-2 text-sm text-muted">The results below are from before this attempt.</p>
+          )}
         </div>
       )}
       {shown ? (

@@ -24,7 +24,7 @@ export const feature: Feature = {
   commands: {
     'fleet.check': always(async () => {
       showPage('conformance');
-      const { total } = await call('agents.list', { offset: 0, limit: 1 });
+      const { total } = await call('conformance.overview', { offset: 0, limit: 1 });
       if (total > 0) askToCheck(total);
     }),
     'agent.check': withAgent((agentId) => {

@@ -2,15 +2,10 @@ import clsx from 'clsx';
 import type { KeyboardEvent } from 'react';
 import { type Cell, type CellChange, type Column, cellKey, type RuleInfo } from '#shared/conformance';
 import { groupBy } from '#shared/group';
-import { lookOf } from './outcome';
+import { changeWords, lookOf } from './outcome';
 
 const kinds: Record<RuleInfo['kind'], string> = { probe: 'Probes', reply: 'Reply rules', card: 'Card rules' };
 
-export const changeWords: Record<CellChange, string> = {
-  broke: 'newly failing',
-  fixed: 'fixed',
-  changed: 'changed',
-};
 const changeRings: Record<CellChange, string> = { broke: 'ring-bad', fixed: 'ring-ok', changed: 'ring-edge' };
 
 interface Props {
@@ -48,7 +43,7 @@ function GridCell({
     <td
       // biome-ignore lint/a11y/noNoninteractiveElementToInteractiveRole: the cells of a grid are picked.
       role="gridcell"
-      aria-label={`${cell.rule} on ${cell.column}: ${label}${change ? `, ${changeWords[change]}` : ''}`}
+      aria-label={`${cell.rule} on ${cell.column}: ${label}${change ? `, ${changeWords(change, cell)}` : ''}`}
       aria-selected={key === grid.selected}
       title={cell.reason}
       tabIndex={isStop ? 0 : -1}

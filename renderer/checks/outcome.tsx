@@ -1,5 +1,5 @@
 import { Check, CircleX, Info, type LucideIcon, Minus, TriangleAlert } from 'lucide-react';
-import type { Cell, RunSummary } from '#shared/conformance';
+import type { Cell, CellChange, RunSummary } from '#shared/conformance';
 import type { Tone } from '../ui/badge';
 import { Badge } from '../ui/badge';
 
@@ -25,6 +25,11 @@ export function lookOf({ outcome, findings }: Cell): Look {
     };
   if (has('info')) return { label: 'fail, as advice', Icon: Info, tone: 'accent', colour: 'text-accent' };
   return { label: 'fail, waived', Icon: CircleX, tone: 'neutral', colour: 'text-muted' };
+}
+
+export function changeWords(change: CellChange, { outcome }: Cell): string {
+  if (change === 'changed') return outcome === 'skipped' ? 'now skipped' : 'newly tested';
+  return change === 'broke' ? 'newly failing' : 'fixed';
 }
 
 export function Counts({ run: { counts, state } }: { run: RunSummary }) {

@@ -2,25 +2,28 @@ import { CircleCheck } from 'lucide-react';
 import { useState } from 'react';
 import type { Agent } from '#shared/api/agents';
 import { type Cell, type CellChange, type ConformanceRun, cellKey, changeOf } from '#shared/conformance';
+import { groupBy } from '#shared/group';
 import { useQuery } from '../api/query';
 import { Toolbar } from '../ui/layout';
 import { Split } from '../ui/split';
 import { Empty, Pending } from '../ui/states';
 import { Segmented } from '../ui/tabs';
 import { CellView } from './cell-view';
-import { changeWords, Grid } from './grid';
-import { Counts } from './outcome';
+import { Grid } from './grid';
+import { Counts, changeWords } from './outcome';
 
 type Filter = 'all' | 'failed' | 'changed';
 
 const byKey = (cells: Cell[] = []) => new Map(cells.map((cell) => [cellKey(cell), cell]));
 
-function changesText(changes: Map<string, CellChange>): string {
-  const counts = Object.entries(changeWords).map(([kind, words]) => ({
-    words,
-    count: [...changes.values()].filter((change) => change === kind).length,
-  }));
-  return counts.flatMap(({ count, words }) => (count ? `${count} ${words}` : [])).join(', ') || 'No change';
+const gravestFirst: CellChange[] = ['broke', 'fixed', 'changed'];
+
+function changesText(cells: Cell[], changes: Map<string, CellChange>): string {
+  const all = gravestFirst.flatMap((change) =>
+    cells.filter((cell) => changes.get(cellKey(cell)) === change).map((cell) => changeWords(change, cell)),
+  );
+  const counts = [...groupBy(all, (words) => words)].map(([words, alike]) => `${alike.length} ${words}`);
+  return counts.join(', ') || 'No change';
 }
 
 interface Props {
@@ -56,11 +59,16 @@ export function RunView({ agent, run, earlier }: Props) {
   const cell = cells.get(selected ?? '');
   const rule = rules.data.find(({ id }) => id === cell?.rule);
 
+  const changed = earlier && changesText(run.cells, changes);
+  const nothing = `No check ${filter === 'failed' ? 'failed' : 'changed'}${run.state === 'done' ? '' : ' so far'}`;
+
   const grid = (
     <>
       <Toolbar>
         <Segmented<Filter> label="Show" items={filters} value={filter} onChange={setFilter} />
-        <span className="min-w-0 flex-1 truncate text-muted">{earlier && changesText(changes)}</span>
+        <span className="min-w-0 flex-1 truncate text-muted" title={changed}>
+          {changed}
+        </span>
         <span role="status" aria-busy={run.state === 'running'}>
           <Counts run={run} />
         </span>
@@ -68,7 +76,7 @@ export function RunView({ agent, run, earlier }: Props) {
       {shown.length > 0 ? (
         <Grid rules={shown} columns={run.columns} {...{ cells, changes, selected }} onSelect={setSelected} />
       ) : (
-        <Empty icon={CircleCheck} title={filter === 'failed' ? 'No check failed' : 'No check changed'} />
+        <Empty icon={CircleCheck} title={nothing} />
       )}
     </>
   );

@@ -61,6 +61,14 @@ function updateFleet(jobId: string, change: Partial<FleetWork>) {
 
 onEvent('job', ({ jobId, done, total }) => updateFleet(jobId, { done, total }));
 
+/** Each shows in its agent's row and tab, until that agent is checked again. */
+function noteFailures({ failures }: FleetCheck, agentIds: string[] | undefined) {
+  const agents = { ...useChecks.getState().agents };
+  for (const id of agentIds ?? Object.keys(agents)) agents[id] = { ...agents[id], problem: undefined };
+  for (const { agentId, problem } of failures) agents[agentId] = { ...agents[agentId], problem };
+  useChecks.setState({ agents });
+}
+
 export async function checkAll(input: Omit<CallInput<'conformance.checkAll'>, 'jobId'>) {
   const { fleet } = useChecks.getState();
   if (fleet && !fleet.outcome)
@@ -69,7 +77,9 @@ export async function checkAll(input: Omit<CallInput<'conformance.checkAll'>, 'j
   useChecks.setState({ fleet: { jobId, done: 0, total: 0 } });
   showPage('conformance');
   try {
-    updateFleet(jobId, { outcome: await call('conformance.checkAll', { ...input, jobId }) });
+    const outcome = await call('conformance.checkAll', { ...input, jobId });
+    noteFailures(outcome, input.agentIds);
+    updateFleet(jobId, { outcome });
   } catch (error) {
     useChecks.setState({ fleet: undefined });
     throw error;

@@ -10,10 +10,11 @@ function statusOf({ response, grpcStatus, problem, open, refused }: Exchange): [
   return [label, problem || response.status >= 300 ? 'warn' : 'ok'];
 }
 
-export function ExchangeStatus({ exchange }: { exchange: Exchange }) {
+/** `neutral` is for a place where an error may be the right answer. */
+export function ExchangeStatus({ exchange, neutral }: { exchange: Exchange; neutral?: boolean }) {
   const [label, tone] = statusOf(exchange);
   return (
-    <Badge tone={tone} title={label}>
+    <Badge tone={neutral ? 'neutral' : tone} title={label}>
       {label}
     </Badge>
   );

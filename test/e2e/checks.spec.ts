@@ -49,6 +49,7 @@ test('a failure opens its exchange, and once fixed is rerun, compared and kept',
   const detail = page.getByRole('complementary', { name: 'Check' });
   await expect(detail).toContainText('An unknown method gave internal-error, not method-not-found.');
   await expect(detail).toContainText('-32603');
+  await expect(detail.getByRole('button', { name: 'At fault' })).toContainText('An unknown method');
 
   broken = false;
   await user.button('Rerun failures').click();
@@ -93,6 +94,7 @@ test('the fleet is checked, and an agent that is down stops no other', async ({ 
   await expect(page.getByText('Checked 1 agent, and 1 could not be.')).toBeVisible({ timeout: 30_000 });
   const rows = page.getByRole('listbox', { name: 'Latest runs' }).getByRole('option');
   await expect(rows.filter({ hasText: 'Bent agent' })).toContainText('refused the connection');
+  await expect(page.getByRole('region', { name: 'Not checked' })).toContainText('Bent agent');
   await rows.filter({ hasText: 'Demo agent' }).click();
   await expect(cell(page, 'iface-answers on gRPC 1.0: pass')).toBeVisible();
 });
