@@ -65,6 +65,8 @@ export interface RunSummary {
   prompts?: Prompts;
   /** The run whose failures this one tried again. Its other cells are that run's. */
   rerunOf?: number;
+  /** The version of the card that it checked. */
+  cardId?: number;
   counts: Record<Outcome, number>;
 }
 

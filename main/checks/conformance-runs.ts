@@ -50,13 +50,16 @@ export class ConformanceRuns {
         ? findings.filter((finding) => !known.has(findingKey(finding)))
         : findings.map((finding) => ({ ...finding, subject: column })),
     );
-    return { ...result, findings: [...ofCard, ...found], checks };
+    const { cardId } = this.services.agents.record(run.agentId);
+    const cardChanged = (run.cardId !== undefined && run.cardId !== cardId) || undefined;
+    return { ...result, findings: [...ofCard, ...found], checks, cardChanged };
   }
 
-  private async evidence({ outcome, findings }: Cell): Promise<Check['evidence']> {
+  private async evidence({ outcome, findings, tried }: Cell): Promise<Check['evidence']> {
     const ids = [...new Set(findings.flatMap(({ exchangeId }) => exchangeId ?? []))];
     if (outcome !== 'fail' || ids.length === 0) return undefined;
-    return evidenceOf(this.services.context.workspace.traffic, ids.slice(0, evidencePerCheck));
+    const all = await evidenceOf(this.services.context.workspace.traffic, ids.slice(0, evidencePerCheck));
+    return all.map((each) => ({ ...each, title: tried?.[each.exchangeId ?? 0] ?? each.title }));
   }
 }
 

@@ -99,7 +99,8 @@ export class Conformance {
       workMs: timeoutMs ?? workMs,
     };
 
-    const runId = runs.store.begin(agentId, { allowTasks, prompts, rerunOf, columns }, context.now());
+    const plan = { allowTasks, prompts, rerunOf, cardId: agent.record.cardId, columns };
+    const runId = runs.store.begin(agentId, plan, context.now());
     const report = (cells: ConformanceRun['cells']) => {
       runs.store.save(runId, cells);
       context.changed('checks');

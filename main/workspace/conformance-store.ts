@@ -5,7 +5,7 @@ import { keptIn, naming } from './damage';
 import type { Database } from './database';
 import { findingsShape, readStored } from './stored-json';
 
-export type RunPlan = Pick<ConformanceRun, 'allowTasks' | 'prompts' | 'rerunOf' | 'columns'>;
+export type RunPlan = Pick<ConformanceRun, 'allowTasks' | 'prompts' | 'rerunOf' | 'cardId' | 'columns'>;
 
 interface Row {
   id: number;

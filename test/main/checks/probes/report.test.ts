@@ -13,3 +13,16 @@ test('a warning reads as one in the report, whose verdict says what was not trie
   expect(verdictIn(html)).toMatch(/Passed<\/strong><p>1 warning<\/p>.*no probe sent a message/);
   expect(html).toMatch(/<th scope="row">unknown-field<.*<td class="warning">warning</);
 });
+
+test('the report says when its hash is of a card that was not the one checked', async () => {
+  let version = '1.0.0';
+  const bend = (call) => call.headers['if-none-match'] && call.serveCard();
+  const { app, agentId, check } = await bent(bend, { card: () => ({ version }) });
+  const verdict = async () => verdictIn(await app.call('qa.report', { agentId, format: 'html' }));
+  await check();
+  expect(await verdict()).not.toMatch('The card has changed');
+
+  version = '2.0.0';
+  await app.call('agents.refresh', { agentId });
+  expect(await verdict()).toMatch('The card has changed');
+});
