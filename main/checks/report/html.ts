@@ -91,12 +91,6 @@ function causes(result: Result, failOn: Report['failOn']): Markup | false {
   return all.size > 0 && html`<ul>${shown}${more}</ul>`;
 }
 
-/** A check that failed with findings is counted by them, and not twice. */
-function reasonWords(results: Result[], failOn: Report['failOn']): string[] {
-  const bare = results.flatMap((result) => result.checks?.filter((check) => checkFails(check, result)) ?? []);
-  return reasonsOf({ ...summarise({ results, failOn }), failedChecks: bare.length });
-}
-
 const isUnchecked = ({ checkedAt }: Result) => checkedAt === null;
 const isOutdated = ({ cardChanged }: Result) => cardChanged === true;
 const onlyRead = ({ checks = [] }: Result) => checks.some(({ reason }) => reason === needsConsent);
@@ -122,7 +116,7 @@ function overview(results: Result[], failOn: Report['failOn']): Markup {
       isOutdated(result) && 'checked with an earlier card',
       onlyRead(result) && 'reads only',
     ];
-    const reasons = [...reasonWords([result], failOn), ...limits].filter(Boolean).join(', ');
+    const reasons = [...reasonsOf({ results: [result], failOn }), ...limits].filter(Boolean).join(', ');
     const link = html`<a href="#result-${index}">${result.name || result.target}</a>`;
     const ran = isOfScenario(result) && result.name && ` · ${result.target}`;
     return row(passes(result, failOn) ? 'pass' : 'fail', html`${link}${ran} <small>${reasons}</small>`);
@@ -149,7 +143,7 @@ export function toHtml(report: Report): string {
 <main>
 <h1>${title}</h1>
 <small>${timeText(createdAt)} · A2A Loupe ${version}${failOn === 'warning' && ' · Warnings fail too'}</small>
-<div class="verdict ${summary.failed ? 'fail' : 'pass'}"><strong>${verdictOf(summary)}</strong><p>${reasonWords(results, failOn).join(', ')}</p>${only && causes(only, failOn)}${limitsOf(results)}</div>
+<div class="verdict ${summary.failed ? 'fail' : 'pass'}"><strong>${verdictOf(summary)}</strong><p>${reasonsOf(report).join(', ')}</p>${only && causes(only, failOn)}${limitsOf(results)}</div>
 ${results.length > 1 && overview(results, failOn)}${results.map((result, index) => section(result, index, report))}</main>
 </body>
 </html>

@@ -161,12 +161,16 @@ export function summarise({ results, failOn }: Pick<Report, 'results' | 'failOn'
   };
 }
 
-/** The counts behind a verdict, in words. */
-export function reasonsOf(summary: Summary): string[] {
+/** The counts behind a verdict, in words. A check that failed with findings is counted by them, and not twice. */
+export function reasonsOf(report: Pick<Report, 'results' | 'failOn'>): string[] {
+  const summary = summarise(report);
+  const bare = report.results.flatMap(
+    (result) => result.checks?.filter((check) => checkFails(check, result)) ?? [],
+  );
   const reasons: [count: number, one: string, many?: string][] = [
     [summary.unread, 'card not read', 'cards not read'],
     [summary.errors, 'error'],
-    [summary.failedChecks, 'failed check'],
+    [bare.length, 'failed check'],
     [summary.failedScenarios, 'failed scenario'],
     [summary.breaking, 'breaking change'],
     [summary.security, 'security change'],

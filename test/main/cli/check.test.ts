@@ -28,6 +28,8 @@ test('a warning fails the command only with --fail-on warning, and comes with it
     'fieldFromTheFuture',
   );
 
+  expect((await runCli(['check', url])).stdout).toMatch(/^Passed: \d+ warnings?\.$/m);
+
   const strict = await runCli(['check', url, '--fail-on', 'warning']);
   expect(strict.code).toBe(1);
   expect(strict.stdout).toContain('warning unknown-field on JSON-RPC 1.0: A request with an extra field');
