@@ -63,6 +63,8 @@ function resultLines(result: Result, failOn: Report['failOn']): string {
     ...(signature && signature.outcome !== 'failed'
       ? [`signature ${signature.outcome}: ${signature.message}`]
       : []),
+    ...(result.checkedAt === null ? ['checks: not run'] : []),
+    ...(result.cardChanged ? ['checks: run on an earlier version of the card'] : []),
     ...checkLines(result),
     ...scenarios.flatMap(scenarioLines),
     ...(changes?.length === 0 ? ['No changes.'] : (changes ?? []).map(changeLine)),

@@ -1,12 +1,19 @@
 import { expect, test } from 'vitest';
+import { runCli } from '../../../support/cli';
 import { bent } from './setup';
 
 const verdictIn = (html) => /<div class="verdict.*/.exec(html)[0];
+
+async function textReport(app) {
+  const { workspace } = await app.call('app.info');
+  return (await runCli(['report', '--workspace', workspace.path])).stdout;
+}
 
 test('a warning reads as one in the report, whose verdict says what was not tried', async () => {
   const { app, agentId, check } = await bent((call) => call.params?.fieldFromTheFuture && call.error(-32602));
   const report = () => app.call('qa.report', { agentId, format: 'html' });
   expect(verdictIn(await report())).toMatch(/Passed.*live checks have not been run/);
+  expect(await textReport(app)).toContain('checks: not run');
 
   await check();
   const html = await report();
@@ -25,4 +32,5 @@ test('the report says when its hash is of a card that was not the one checked', 
   version = '2.0.0';
   await app.call('agents.refresh', { agentId });
   expect(await verdict()).toMatch('The card has changed');
+  expect(await textReport(app)).toContain('checks: run on an earlier version of the card');
 });
