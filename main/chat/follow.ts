@@ -93,10 +93,13 @@ export async function follow(line: Line, taskId: string, following: Following): 
     push && !registered ? await line.call({ name: 'createPush', taskId, config: push.config }) : undefined;
 
   while (!signal.aborted) {
+    const wasOver = isOver(fold);
     const { problem, artifacts } = await getTask(line, taskId);
     // An agent may forget a task, and that takes nothing from an end which it has reported.
     const hasEnded = fold.ended || isTerminal(fold.current.state);
     if (problem) return hasEnded ? { phase: 'done' } : { phase: 'unknown', problem };
+    // The last delivery overtook this snapshot, which may therefore be from before the end.
+    if (!wasOver && isOver(fold) && !fold.isConfirmed) continue;
     if (isOver(fold) || once) return { phase: 'done' };
     if (registration?.problem) return { phase: 'stopped', problem: registration.problem };
 

@@ -208,6 +208,23 @@ describe('the push receiver', () => {
     }
   });
 
+  it('asks again when the last delivery overtakes a snapshot that is on its way', async () => {
+    let answerLate: () => void;
+    const hold = (reply) => {
+      answerLate = () => reply.result(events.task('working').task);
+    };
+    const GetTask = [hold, holding('completed', 'ha ha ha ').task];
+    const { app, agent, agentId } = await setUp({ ...accepting(), GetTask });
+    const draft = { parts: [{ kind: 'text', text: 'hi' }] };
+    const { id } = await app.call('chat.send', { agentId, draft, options: {}, follow: 'push' });
+    const { post } = await webhookOf(agent);
+    const more = events.chunk('ha ', { append: true });
+    for (const body of [events.chunk('ha '), more, more, events.status('completed')]) await post(body);
+    answerLate();
+    const { text, phase, reply } = await app.turnWhen(id);
+    expect([text, phase, isUnconfirmed(reply)]).toEqual(['ha ha ha ', 'done', false]);
+  });
+
   it('has recorded what it took, so that a killed process loses no delivery', async () => {
     const workspacePath = join(tempDir(), 'push.loupe');
     const agent = await scripted(accepting());
