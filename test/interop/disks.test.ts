@@ -82,10 +82,7 @@ async function serveAfter(setup, folder) {
       draft: { parts: [{ kind: 'text', text: words }] },
       options: {},
     });
-    return vi.waitUntil(
-      () => updates.find(({ turnId, phase }) => turnId === id && phase !== 'running'),
-      30_000,
-    );
+    return vi.waitUntil(() => updates.find(({ turnId, phase }) => turnId === id && phase !== 'running'));
   }
   return { call, ask, stop, seenFromOutside: `/proc/${child.pid}/root${folder}` };
 }
@@ -168,4 +165,4 @@ it('50 kills in mid-write, two processes at a time, lose nothing that was shown'
   }
   const verdict = withSqlite(workspacePath, (database) => database.prepare('PRAGMA integrity_check').get());
   expect(verdict).toMatchObject({ integrity_check: 'ok' });
-}, 300_000);
+});

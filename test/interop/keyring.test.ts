@@ -11,7 +11,7 @@ import { securedBy, startSecuredAgent } from '../support/secured';
 afterEach(closeServers);
 
 const cli = join(import.meta.dirname, '../../out/main/cli.cjs');
-const hasKeyring = ['dbus-run-session', 'gnome-keyring-daemon'].every(
+const hasKeyring = ['dbus-run-session', 'dbus-send', 'gnome-keyring-daemon'].every(
   (name) => !spawnSync(name, ['--version']).error,
 );
 const token = `long-token-${'0123456789'.repeat(900)}`;
@@ -32,7 +32,10 @@ function machine() {
   const run = async (words, more = {}) => JSON.parse((await outputOf([...words, '--json'], more)).stdout);
   // The daemon outlives its bus, and removes files as it goes. It holds our stderr as fd 3, so a run ends when it has.
   const daemon = 'gnome-keyring-daemon --unlock --components=secrets >/dev/null 3>&2';
-  const unlock = `printf test | ${daemon} && exec "$@"`;
+  // It takes its name on the bus only after it has gone to the background. Asked sooner, the bus starts a second one.
+  const isNamed =
+    'dbus-send --print-reply --dest=org.freedesktop.DBus / org.freedesktop.DBus.NameHasOwner string:org.freedesktop.secrets | grep -q true';
+  const unlock = `printf test | ${daemon} && until ${isNamed}; do sleep 0.05; done && exec "$@"`;
   const inSession = (args) => ['dbus-run-session', '--', 'sh', '-c', unlock, 'sh', ...command(args)];
   return {
     home,

@@ -1,4 +1,5 @@
 // electron-builder packs the app around a stub of Electron, and what it packed is run under Node.
+import { on } from 'node:events';
 import { chmodSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { isBuiltin } from 'node:module';
 import { join } from 'node:path';
@@ -106,13 +107,14 @@ describe('its desktop entry, over a double of Electron', () => {
       A2A_LOUPE_HOME: join(folder, 'data'),
       ...env,
     });
-    onTestFinished(() => void desktop.stop());
+    onTestFinished(async () => void (await desktop.stop()));
     return desktop;
   }
 
   test('opens a window on the packed page and preload', async () => {
     const desktop = start([]);
-    const next = () => new Promise((resolve) => desktop.child.once('message', resolve));
+    const messages = on(desktop.child, 'message');
+    const next = async () => (await messages.next()).value[0];
     const { load } = await Promise.race([next(), desktop.firstLine()]);
     expect(readFileSync(load.preload, 'utf8')).toContain('exposeInMainWorld');
     desktop.child.send({ id: 1, control: 'fetch', args: [load.url] });

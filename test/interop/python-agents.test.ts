@@ -1,9 +1,7 @@
 /** The fixtures themselves, by plain requests, so that a failure elsewhere can be laid at the CLI's door. */
 
-import { createServer } from 'node:http';
-import { text } from 'node:stream/consumers';
-import { afterAll, beforeAll, describe, expect, test, vi } from 'vitest';
-import { listenForTest } from '../support/listen';
+import { afterAll, beforeAll, describe, expect, onTestFinished, test, vi } from 'vitest';
+import { startServer } from '../support/agents';
 import { http } from '../support/mock-wire';
 import { pythonAgents, startPythonAgent } from './python';
 
@@ -15,13 +13,9 @@ describe.each(pythonAgents)('$name', (definition) => {
   afterAll(() => agent?.close());
 
   test.each(definition.versions)('pushes news of a long task on %s, and cancels it', async (version) => {
-    const calls = [];
-    const receiver = createServer(async (request, response) => {
-      calls.push(await text(request));
-      response.end();
-    });
-    const port = await listenForTest(receiver);
-    const webhook = { url: `http://127.0.0.1:${port}/` };
+    const receiver = await startServer((_request, response) => response.end());
+    onTestFinished(receiver.close);
+    const webhook = { url: `${receiver.url}/` };
     const call = async (method, params) => {
       const body = { jsonrpc: '2.0', id: 1, method, params };
       const { result, error } = await (await http(`${agent.url}/jsonrpc`, { version, body })).json();
@@ -44,7 +38,7 @@ describe.each(pythonAgents)('$name', (definition) => {
             },
             configuration: { blocking: false, pushNotificationConfig: webhook },
           });
-    await vi.waitFor(() => expect(calls.join()).toContain(id));
+    await vi.waitFor(() => expect(receiver.requests.map(({ body }) => body).join()).toContain(id));
     const cancelled = await call(version === '1.0' ? 'CancelTask' : 'tasks/cancel', { id });
     expect(cancelled.status.state).toMatch(/canceled/i);
   });

@@ -21,7 +21,8 @@ export async function startServer(handle, { host = '127.0.0.1', tls = undefined 
     const json = body.startsWith('{') ? await new Response(body).json().catch(() => undefined) : undefined;
     const request = { method: incoming.method, path: incoming.url, headers: incoming.headers, body, json };
     requests.push(request);
-    await handle(request, response, url);
+    // A caller that hung up in mid-request is counted, and has nothing to be answered.
+    if (incoming.readableEnded) await handle(request, response, url);
   };
   const server = tls ? createTlsServer(tls, listener) : createServer(listener);
   await once(server.listen(0, host), 'listening');

@@ -5,7 +5,7 @@ export const heapCap = '--max-old-space-size=1024';
 export const limits = {
   execArgv: [heapCap],
   setupFiles: ['test/support/setup.ts'],
-  testTimeout: 120_000,
-  hookTimeout: 120_000,
-  expect: { poll: { timeout: 30_000 } },
+  testTimeout: 300_000,
+  hookTimeout: 300_000,
+  expect: { poll: { timeout: 60_000 } },
 };

@@ -111,7 +111,7 @@ export async function expectReplicasToShareOrders({ app, registryId, scan }, reg
       expect(found.map(({ instances }) => instances.length)).toEqual([1, 2]);
       return found;
     },
-    { timeout: 30_000, interval: 250 },
+    { interval: 250 },
   );
   const { agentIds } = await app.call('registries.add', { keys: entries.map(({ key }) => key) });
   const members = agentIds.map((agentId) => ({ agentId, instruction: '' }));

@@ -3,6 +3,7 @@ import { Net } from '#main/net/net';
 import { discardingRecorder } from '#main/net/request';
 import { supports } from '#shared/a2a/codecs/index';
 import { readCard } from '#shared/card/read';
+import { isBurstAdvice } from './results';
 
 /**
  * Takes an SDK agent through every operation on one interface. Returns each finding as
@@ -19,10 +20,10 @@ export async function tour(origin, { binding, version }) {
   const findings = new Set();
   const passed = new Set();
 
-  async function call(operation) {
+  async function call(operation, options = {}) {
     if (!supports(endpoint, operation.name)) return undefined;
-    const { reader } = await new A2AClient(net).call({ endpoint, silenceMs: 20_000 }, operation);
-    for (const { rule, level, message } of reader.findings)
+    const { reader } = await new A2AClient(net).call({ endpoint, silenceMs: 20_000 }, operation, options);
+    for (const { rule, level, message } of reader.findings.filter((each) => !isBurstAdvice(each)))
       findings.add(`${operation.name} ${rule} ${level}: ${message}`);
     for (const { rule, outcome } of reader.outcomes()) if (outcome === 'pass') passed.add(rule);
     return reader.event;
@@ -46,7 +47,13 @@ export async function tour(origin, { binding, version }) {
     await call({ name: 'list', filter: { historyLength: 1 } });
 
     const { taskId } = await say('send', 'Work', { returnImmediately: true });
-    const subscription = call({ name: 'subscribe', taskId });
+    let subscription: Promise<unknown>;
+    // It has heard of the task before anything else is asked, so that it has the same to judge every time.
+    await new Promise((heard, failed) => {
+      const onProgress = ({ event }) => event && heard(event);
+      subscription = call({ name: 'subscribe', taskId }, { onProgress });
+      subscription.then(heard, failed);
+    });
     await call({ name: 'createPush', taskId, config: { id: 'hook', url: `${origin}/no-hook` } });
     for (const name of ['getPush', 'listPush', 'deletePush']) await call({ name, taskId, configId: 'hook' });
     await call({ name: 'cancel', taskId });

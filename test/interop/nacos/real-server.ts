@@ -28,7 +28,7 @@ describe("Nacos 3.1.0-bugfix, the pig project's build", () => {
       args: [operator.namespace, tempDir()],
     });
     onTestFinished(agent.close);
-    const patiently = { timeout: 40_000, interval: 250 };
+    const patiently = { interval: 250 };
 
     await vi.waitFor(async () => {
       expect(await scan()).toMatchObject([

@@ -110,4 +110,4 @@ test('with no workspace, every format quotes the exchange behind a probe, a repl
     for (const proof of ['fieldFromTheFuture', 'of-envelope', 'of-delivery'])
       expect(stdout, format).toMatch(new RegExp(`(&quot;|&#34;|")${proof}`));
   }
-}, 60_000);
+});

@@ -1,5 +1,6 @@
 import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { afterEach, beforeEach, describe, expect, it, vi } from 'vitest';
 import { findElectron } from '#main/cli/electron';
 import { runDesktop } from '#main/cli/launch';
@@ -10,6 +11,7 @@ beforeEach(() => {
   folder = tempDir();
 });
 afterEach(() => {
+  vi.useRealTimers();
   vi.unstubAllEnvs();
   vi.restoreAllMocks();
 });
@@ -59,21 +61,47 @@ describe('finding Electron', () => {
     expect(printed).not.toHaveBeenCalled();
   });
 
+  /** A download that grows and ends when the test says so, watched by a clock that the test moves. */
+  function startDownload(stallMs) {
+    const [grow, finish] = ['grow', 'finish'].map((name) => join(folder, name));
+    installer(`
+      setInterval(() => {
+        if (fs.existsSync(__dirname + '/finish')) { ${unpack}; process.exit(); }
+        if (!fs.existsSync(__dirname + '/grow')) return;
+        fs.appendFileSync(require('os').tmpdir() + '/electron.zip', 'x');
+        fs.rmSync(__dirname + '/grow');
+      }, 5);`);
+    vi.useFakeTimers({ toFake: ['setInterval', 'clearInterval'] });
+    let hasEnded = false;
+    const found = findElectron(folder, desktop, stallMs).finally(() => {
+      hasEnded = true;
+    });
+    return {
+      async growThenPause(ms) {
+        writeFileSync(grow, '');
+        while (existsSync(grow) && !hasEnded) await sleep(5);
+        vi.advanceTimersByTime(ms);
+      },
+      finish() {
+        writeFileSync(finish, '');
+        return found;
+      },
+    };
+  }
+
   it('waits for a slow download that keeps growing, and says so once', async () => {
     const printed = vi.spyOn(console, 'error').mockImplementation(() => {});
-    installer(`
-      setInterval(() => fs.appendFileSync(require('os').tmpdir() + '/electron.zip', 'x'), 50);
-      setTimeout(() => { ${unpack}; process.exit(); }, 3000);`);
-    expect(await findElectron(folder, desktop, 2000)).toEqual({ executable: join(folder, 'dist/electron') });
+    const download = startDownload(2000);
+    for (let piece = 0; piece < 20; piece++) await download.growThenPause(1000);
+    expect(await download.finish()).toEqual({ executable: join(folder, 'dist/electron') });
     expect(printed).toHaveBeenCalledOnce();
   });
 
   it('waits out a pause in a download that has begun', async () => {
     vi.spyOn(console, 'error').mockImplementation(() => {});
-    installer(`
-      fs.writeFileSync(require('os').tmpdir() + '/electron.zip', 'x');
-      setTimeout(() => { ${unpack} }, 3000);`);
-    expect(await findElectron(folder, desktop, 2000)).toEqual({ executable: join(folder, 'dist/electron') });
+    const download = startDownload(2000);
+    await download.growThenPause(10_000);
+    expect(await download.finish()).toEqual({ executable: join(folder, 'dist/electron') });
   });
 });
 

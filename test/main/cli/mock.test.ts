@@ -100,16 +100,12 @@ test.each([
   ['auth on every interface', guarded, ['--auth', 'key=env:KEY']],
   ['no capabilities', plainCard('Bare', { capabilities: {} }), []],
   ['version 0.1', legacyCardFor('http://localhost/rpc', { protocolVersion: '0.1.0' }), []],
-])(
-  'with no fault on, a mock of a card with %s passes check --allow-tasks',
-  async (_name, card, options) => {
-    const { url } = await startMock({ card });
-    const { code, json } = await runCli(['check', url, '--allow-tasks', '--json', ...options], {
-      env: { KEY: 'mock-credential' },
-    });
-    const [{ findings, checks }] = json.results;
-    expect([code, findings.filter(({ level }) => level === 'error')]).toEqual([0, []]);
-    expect(checks).toContainEqual(expect.objectContaining({ rule: 'send-basic', outcome: 'pass' }));
-  },
-  90_000,
-);
+])('with no fault on, a mock of a card with %s passes check --allow-tasks', async (_name, card, options) => {
+  const { url } = await startMock({ card });
+  const { code, json } = await runCli(['check', url, '--allow-tasks', '--json', ...options], {
+    env: { KEY: 'mock-credential' },
+  });
+  const [{ findings, checks }] = json.results;
+  expect([code, findings.filter(({ level }) => level === 'error')]).toEqual([0, []]);
+  expect(checks).toContainEqual(expect.objectContaining({ rule: 'send-basic', outcome: 'pass' }));
+});

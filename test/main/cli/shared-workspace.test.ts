@@ -16,4 +16,4 @@ test('commands that start together on a new workspace all get to use it', async 
   expect(results.map(({ json }) => json.error ?? json.card.name)).toEqual(names);
   expect((await run('validate')).json.results.map(({ target }) => target)).toEqual(names);
   expect(readdirSync(cwd).filter((name) => name.startsWith('team'))).toEqual(['team.loupe']);
-}, 60_000);
+});

@@ -192,7 +192,7 @@ describe('markup, terminal escapes and formulas from an agent do nothing', () =>
       }
     }
     await Promise.all([work(), work(), work()]);
-  }, 240_000);
+  });
 
   it('in the output of a mock of its card', async () => {
     const agent = await startHostileAgent();

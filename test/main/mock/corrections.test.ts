@@ -179,7 +179,7 @@ test('a file of exactly the limit is taken, and one byte more is refused by name
   };
   expect((await send(limits.attachmentBytes)).result.task.id).toBeTruthy();
   expect((await send(limits.attachmentBytes + 1)).error.message).toContain('64 MiB');
-}, 120_000);
+});
 
 test('0.3 push configs take their task from the path and their id from config_id', async () => {
   const { taskId } = await connect(agent.url, interfaces[0]).send('hi');

@@ -1,6 +1,7 @@
 import { afterAll, describe, expect, test } from 'vitest';
-import { startDemoAgent } from '#main/mock/demo';
+import { demoBehaviour, startDemoAgent } from '#main/mock/demo';
 import { guide } from '#main/mock/demo-agent/guide';
+import { serveAgent } from '#main/mock/server';
 import { collect, connect, interfaces, textOf } from '../../support/mock-wire';
 
 const agent = await startDemoAgent();
@@ -47,11 +48,26 @@ describe.concurrent.each(interfaces)('the demo agent on $binding $version', (tar
     expect(data.data.total).toBe(1130);
   });
 
-  test('works on after its stream is dropped, and can be rejoined', async () => {
+  test('works on after its stream is dropped, and can be rejoined', async ({ onTestFinished }) => {
+    // The work waits for the subscription, which would otherwise have to win a race with it.
+    let release: () => void;
+    const respond = async (turn) => {
+      turn.working();
+      await new Promise<void>((resolve) => {
+        release = resolve;
+      });
+      await demoBehaviour.respond(turn);
+    };
+    const held = await serveAgent({ ...demoBehaviour, respond });
+    onTestFinished(() => held.close());
+    const client = connect(held.url, target);
     const stream = client.stream('Work for 2 seconds');
     const { taskId } = (await stream.next()).value;
     await stream.return();
-    const events = await collect(client.subscribe(taskId));
+    const subscription = client.subscribe(taskId);
+    await subscription.next();
+    release();
+    const events = await collect(subscription);
     expect(events.at(-1).state).toBe('completed');
     expect(textOf(...events)).toBe('Worked for 2 seconds.');
   });

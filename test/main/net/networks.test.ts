@@ -61,7 +61,7 @@ describe.each(['jsonrpc', 'grpc'])('over %s', (binding) => {
     ['TLS, by a proxy that has TLS too,', pki.server, pki.server],
   ])('a %s call goes through a proxy with a login', async (_kind, tls, proxyTls) => {
     const [app, origin] = [openApp(), await startSdkAgent(tls)];
-    const proxy = await startProxy({ login: 'pat:p@ss w0rd!', tls: proxyTls });
+    const proxy = await startProxy({ login: 'pat:p@ss w0rd-of-the-proxy!', tls: proxyTls });
     await trust(app);
     await useProxy(app, proxy.url);
     expect((await ask(app, origin)).problem).toMatchObject({
@@ -69,10 +69,10 @@ describe.each(['jsonrpc', 'grpc'])('over %s', (binding) => {
       message: expect.stringContaining('wants a user name'),
     });
 
-    await useProxy(app, proxy.url, { username: 'pat', password: 'p@ss w0rd!' });
+    await useProxy(app, proxy.url, { username: 'pat', password: 'p@ss w0rd-of-the-proxy!' });
     expect((await ask(app, origin)).text).toContain('hello');
     expect(proxy.asked.at(-1)).toMatch(tls || binding === 'grpc' ? /^CONNECT/ : /^POST http:/);
-    expect(bytesOnDisk(app.home) + JSON.stringify(app.received)).not.toContain('w0rd');
+    expect(bytesOnDisk(app.home) + JSON.stringify(app.received)).not.toContain('w0rd-of');
   });
 
   it('a proxy that is down is blamed, and not the agent', async () => {

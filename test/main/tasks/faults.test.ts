@@ -9,9 +9,7 @@ import { startFaultyAgent } from './faulty-agent';
 const seeds = Array.from({ length: 200 }, (_, index) => index + 1);
 const isKilled = (seed) => seed % 20 < 2;
 
-it('ends each of 200 cut streams, 20 of them killed, with the true state and text or as unknown', {
-  timeout: 180_000,
-}, async () => {
+it('ends each of 200 cut streams, 20 of them killed, with the true state and text or as unknown', async () => {
   const workspacePath = join(tempDir(), 'faults.loupe');
   const processes = new Map();
   const kills = { send: 0, subscription: 0 };

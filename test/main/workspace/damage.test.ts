@@ -101,7 +101,7 @@ describe('a damaged workspace says so', () => {
     }
     expect(unexplained(problems)).toEqual([]);
     expect(problems.map(({ message }) => message).join()).toContain('damaged');
-  }, 120_000);
+  });
 
   it('whichever column of JSON was edited into nonsense', async () => {
     const sound = await filledWorkspace();
@@ -124,7 +124,7 @@ describe('a damaged workspace says so', () => {
       }
     }
     expect(found).toEqual([]);
-  }, 240_000);
+  });
 
   it.each([
     ['a table that is gone', 'DROP TABLE waivers', 'the table waivers is missing'],

@@ -71,7 +71,7 @@ it('a list leaves out one damaged record, names it, and keeps it until the user 
     await mending.close();
     expect.soft([records, spoilt(path).length, spoilt(copy).length], table).toEqual([1, 0, 1]);
   }
-}, 120_000);
+});
 
 async function twoAgentsOneDamaged() {
   const app = openApp();

@@ -128,7 +128,7 @@ test('whatever an agent sends is read, judged and folded, and the patches add up
     ),
     { ...runs, numRuns: 4 * runs.numRuns },
   );
-}, 120_000);
+});
 
 test('whatever a card holds is read, judged and compared', () => {
   const card = damaged([secured10(), secured03(), card02(), card01()]);
@@ -149,4 +149,4 @@ test('whatever a card holds is read, judged and compared', () => {
     }),
     runs,
   );
-}, 120_000);
+});

@@ -96,7 +96,9 @@ function denial(state, access, { method, headers }, params) {
 
 async function listen(answer) {
   const server = createServer(async (request, response) => {
-    const result = await answer(request, await text(request).catch(() => ''));
+    const sent = await text(request).catch(() => undefined);
+    if (sent === undefined) return;
+    const result = await answer(request, sent);
     const { status, body } = result.isRaw ? result : raw(result, 200);
     response.writeHead(status).end(typeof body === 'string' ? body : JSON.stringify(body));
   });

@@ -73,14 +73,16 @@ export function mockContract(server, { version }) {
         expect((await status()).nacosProblem?.message).toContain('stock.json cannot be used at replies'),
       );
       expect((await mock.ask('Hello')).text).toBe('Two');
-    }, 60_000);
+    });
 
     test('on the command line leaves Nacos when it is interrupted', async () => {
       const { operator, scan } = await connectTo(server());
       const { url, username, password } = server();
       const args = ['mock', '--nacos', url, '--namespace', operator.namespace, '--username', username];
-      const { child, result } = startCli(args, { env: { NACOS_PASSWORD: password } });
+      const { child, output, result } = startCli(args, { env: { NACOS_PASSWORD: password } });
       try {
+        // Nacos lists it a moment before the command is ready for the signal.
+        await eventually(() => expect(output.stderr).toContain('Press Ctrl+C'));
         await eventually(async () =>
           expect(await scan()).toMatchObject([{ name: 'Demo agent', health: 'healthy' }]),
         );
