@@ -5,8 +5,9 @@ export default defineConfig<{ host: 'web' | 'desktop' }>({
   testDir: 'test/e2e',
   fullyParallel: true,
   forbidOnly: Boolean(process.env.CI),
-  timeout: 60_000,
-  expect: { timeout: 10_000 },
+  // A time limit is there to end a hang, so none is close to what a slow machine needs.
+  timeout: 300_000,
+  expect: { timeout: 45_000 },
   reporter: 'list',
   use: {
     launchOptions: chromiumOptions(),

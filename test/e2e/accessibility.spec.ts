@@ -9,7 +9,6 @@ for (const colorScheme of ['light', 'dark'] as const) {
     demo,
     host,
   }) => {
-    test.slow();
     // Between them, the two hosts take each theme at both sizes.
     const isSmall = (host === 'web') === (colorScheme === 'light');
     await page.setViewportSize(isSmall ? { width: 900, height: 600 } : { width: 2560, height: 1440 });
@@ -37,10 +36,10 @@ for (const colorScheme of ['light', 'dark'] as const) {
     await check('chat', user.field('Frame 1'));
     await user.button('Options').click();
     await check('options', user.field('Request metadata'));
-    await page.keyboard.press('Escape');
+    await user.escape();
     await user.button('Binding').click();
     await check('bindings', page.getByRole('menu'));
-    await page.keyboard.press('Escape');
+    await user.escape();
     await user.tab('Tasks');
     await page.getByRole('radio', { name: 'On the agent' }).click();
     await user.button('List tasks').click();
@@ -84,12 +83,14 @@ test('the keyboard alone adds an agent, talks to it and changes the theme', asyn
   await expect(user.agents).toHaveCount(1);
 
   await user.search('new conv');
+  await expect(user.dialog.getByRole('option', { selected: true })).toContainText('New conversation');
   await page.keyboard.press('Enter');
   await expect(user.field('Message')).toBeFocused();
   await page.keyboard.type('Hi\n');
   await expect(user.log).toContainText('You said: Hi');
 
   await user.search('theme dark');
+  await expect(user.dialog.getByRole('option', { selected: true })).toContainText('Theme: dark');
   await page.keyboard.press('Enter');
   await expect(page.locator('html')).toHaveCSS('color-scheme', 'dark');
   await expect(user.field('Message')).toBeFocused();

@@ -67,7 +67,7 @@ test('options and data go out as given, and a fault in them keeps the draft', as
   await user.button('Options').click();
   await user.field('History length').fill('3');
   await user.field('Request metadata').fill('{"trace": 1}');
-  await page.keyboard.press('Escape');
+  await user.escape();
   await user.button('Attach JSON data').click();
   await user.field('Data part').fill('{oops');
   await user.say('Order');
@@ -163,7 +163,7 @@ test('a long answer is all in the log, and follows its end only while the user i
   await user.chatWith(agent.url);
   await user.say('Go');
   await expect(user.log.locator('strong', { hasText: '2999' })).toBeInViewport();
-  expect((await user.log.textContent()).match(/Paragraph/g)).toHaveLength(3000);
+  await expect.poll(async () => (await user.log.textContent()).match(/Paragraph/g).length).toBe(3000);
   expect(await user.log.locator('strong').count()).toBeLessThan(1500);
 
   await user.log.hover();

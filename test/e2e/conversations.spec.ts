@@ -100,7 +100,6 @@ test('a long conversation opens at its end, and pages back without losing the pl
   page,
   user,
 }) => {
-  test.slow();
   await user.chatWith((await startAgent(echoes)).url);
   await user.button('Side panel').click();
   for (let count = 1; count <= 36; count++) {

@@ -25,7 +25,7 @@ test('a card behind a key asks for credentials, which go to no call and no other
   await user.button('Card headers').click();
   await user.field('Header 1 name').fill('X-Key');
   await user.field('Header 1 value').fill('open-sesame');
-  await page.keyboard.press('Escape');
+  await user.escape();
   await user.discover(agent.url);
   await expect(page.getByText('This updates “Test agent”')).toBeVisible();
   const other = await startAgent(answer);

@@ -50,7 +50,7 @@ test('the packed app loads its page, and a second start hands over to it', async
     first.stdout.on('data', (text) => {
       printed += text;
     });
-    await expect.poll(() => printed, { timeout: 40_000 }).toMatch(/^ready\r?$/m);
+    await expect.poll(() => printed).toMatch(/^ready\r?$/m);
     expect(await once(start(), 'exit')).toEqual([0, null]);
     expect(first.exitCode).toBeNull();
   } finally {

@@ -2,6 +2,12 @@ import { cardFor, closedPort, sendJson, startAgent } from '../support/agents';
 import * as field from '../support/field-agents';
 import { expect, test } from './steps';
 
+/** A remedy is saved in the background, and is no longer offered once it holds. */
+async function apply(remedy) {
+  await remedy.click();
+  await expect(remedy).toBeHidden();
+}
+
 const sent = (agent) => agent.calls().filter(({ json }) => json.method.startsWith('Send'));
 
 async function trust(page, button, ca) {
@@ -39,7 +45,7 @@ test.describe('an agent that', { tag: '@web' }, () => {
       await user.chatWith((await start()).url);
       await user.say('hi');
       await expect(user.lastTurn.getByRole('alert')).toContainText(says);
-      await user.lastTurn.getByRole('button', { name: remedy }).click();
+      await apply(user.lastTurn.getByRole('button', { name: remedy }));
       await user.say('again');
       await expect(user.lastTurn).toContainText(field.answer);
     });
@@ -69,7 +75,7 @@ test.describe('an agent that', { tag: '@web' }, () => {
     await trust(page, user.button('Trust a CA file'), agent.ca);
     await user.button('Add agent').click();
     await expect(page.getByRole('main')).toContainText('which is not encrypted');
-    await user.button(`Use ${agent.url}`).click();
+    await apply(user.button(`Use ${agent.url}`));
     await user.tab('Chat');
     await user.say('hi');
     await expect(user.lastTurn).toContainText(field.answer);
@@ -177,7 +183,7 @@ test.describe('the doctor is one click from', () => {
     await user.discover(await closedPort());
     await user.button('Diagnose').click();
     await expect(stepOf(user, 'TCP')).toContainText('refused the connection');
-    await page.keyboard.press('Escape');
+    await user.escape();
 
     const { url, ca } = await field.privateAuthority();
     await user.discover(url.replace('https', 'http'));

@@ -17,7 +17,7 @@ async function expectInert(page, view = page) {
   await expect(page.getByText('a fault in A2A Loupe')).toHaveCount(0);
   expect(await page.evaluate(() => window.pwned)).toBeUndefined();
   expect(await page.locator('body').innerText()).not.toContain('\u202e');
-  expect(await overflowing(page)).toEqual([]);
+  await expect.poll(() => overflowing(page)).toEqual([]);
   if (process.env.SCREENSHOTS)
     await page.screenshot({ path: `${process.env.SCREENSHOTS}/${Date.now()}.png` });
 }

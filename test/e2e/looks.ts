@@ -1,8 +1,18 @@
 import type { Page } from '@playwright/test';
 import axe from 'axe-core';
 
+/** Text that is caught while it fades in has too little contrast. */
+function stopTransitions() {
+  const sheet = new CSSStyleSheet();
+  sheet.replaceSync('* { transition: none !important }');
+  document.adoptedStyleSheets.push(sheet);
+}
+
 export async function seriousFindings(page: Page) {
-  if (!(await page.evaluate(() => 'axe' in window))) await page.evaluate(axe.source);
+  if (!(await page.evaluate(() => 'axe' in window))) {
+    await page.evaluate(stopTransitions);
+    await page.evaluate(axe.source);
+  }
   const { violations } = await page.evaluate(() => window.axe.run({ resultTypes: ['violations'] }));
   return violations
     .filter(({ impact }) => impact === 'serious' || impact === 'critical')

@@ -71,11 +71,13 @@ test('connect, scan, add, chat, stop an instance, and see it go', async ({ loupe
   await exactly(page, 'Watch').click();
   await leaving.close();
   await nacos.operator.deregister('orders', leaving);
-  await expect(instances).toHaveText([new RegExp(`:${staying.port}`)], { timeout: 10_000 });
+  await expect(instances).toHaveText([new RegExp(`:${staying.port}`)]);
   await nacos.operator.deregister('orders', staying);
-  await expect(page.getByText('No instances')).toBeVisible({ timeout: 10_000 });
+  await expect(page.getByText('No instances')).toBeVisible();
   await expect(user.agents.first()).toContainText('Unreachable');
 
+  // The watch goes on asking until then.
+  await loupe.stop();
   const asked = nacos.requests.length;
   await loupe.restart();
   await user.button('Registries').click();
@@ -91,6 +93,7 @@ test('a gateway is ticked from the keyboard, and asked for another target agent'
   const { page } = loupe;
   await nacos.operator.register('stock', await startGateway(['stock', 'prices']), gatewayMetadata());
   await connectAndScan(page, user, nacos);
+  await expect(resultsOn(page)).toHaveCount(1);
   await page.getByRole('listbox', { name: 'Scan results' }).press('Space');
   await user.button('Add 1 ticked').click();
   await user.button('Open chat').click();
@@ -99,7 +102,7 @@ test('a gateway is ticked from the keyboard, and asked for another target agent'
   await expect(user.lastTurn).toContainText('stock got "How many?"');
   await user.button(/options/i).click();
   await user.field('Target agent id').fill('prices');
-  await page.keyboard.press('Escape');
+  await user.escape();
   await user.say('How much?');
   await expect(user.lastTurn).toContainText('prices got "How much?"');
 });
@@ -124,7 +127,7 @@ test('the agents of a scan are checked for conformance', async ({ loupe: { page 
   await page.getByRole('checkbox', { name: 'All 1 agent' }).click();
   await user.button('Check…').click();
   await user.dialog.getByRole('button', { name: 'Check' }).click();
-  await expect(page.getByText('Checked 1 agent.')).toBeVisible({ timeout: 30_000 });
+  await expect(page.getByText('Checked 1 agent.')).toBeVisible();
   await page.getByRole('listbox', { name: 'Latest runs' }).getByRole('option').click();
   await expect(page.getByRole('gridcell', { name: 'task-not-found on gRPC 1.0: pass' })).toBeVisible();
   await expect(page.getByRole('gridcell', { name: ': fail' })).toHaveCount(0);

@@ -6,7 +6,6 @@ test('a conversation becomes a scenario, which is edited, run on every binding a
   user,
   demo,
 }) => {
-  test.slow();
   await user.chatWith(demo.url);
   await user.say('Book a table');
   await expect(user.lastTurn).toContainText('input-required');
@@ -48,7 +47,7 @@ test('a conversation becomes a scenario, which is edited, run on every binding a
   expect(await seriousFindings(page)).toEqual([]);
   await user.button('Show the exchange').click();
   await expect(user.dialog).toContainText('SendStreamingMessage');
-  await page.keyboard.press('Escape');
+  await user.escape();
   expect(await downloaded(page, () => user.pick('Report', 'HTML report'))).toContain('1 failed scenario');
 });
 

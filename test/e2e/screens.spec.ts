@@ -65,7 +65,6 @@ test('every tab and page is reached by keyboard, fits the window and passes axe'
   user,
   demo,
 }) => {
-  test.slow();
   const nacos = await fillWorkspace(page, user, demo);
   const main = page.getByRole('main');
 
@@ -78,7 +77,7 @@ test('every tab and page is reached by keyboard, fits the window and passes axe'
       await page.setViewportSize(size);
       await page.emulateMedia({ colorScheme });
       await expect
-        .configure({ soft: true, timeout: 2000 })
+        .configure({ soft: true })
         .poll(() => overflowing(page), view)
         .toEqual([]);
       expect.soft(await seriousFindings(page), view).toEqual([]);

@@ -19,6 +19,9 @@ function stepsOn(page: Page) {
   const tab = (name) => page.getByRole('tab', { name }).click();
   const log = page.getByRole('log', { name: 'Conversation' });
 
+  /** What closes or opens moves the focus in a timer, which must not fire in the middle of the next step. */
+  const focusSettled = () => page.evaluate(() => new Promise((resolve) => setTimeout(resolve)));
+
   async function discover(url) {
     await field('Agent URL').fill(url);
     await button('Discover').click();
@@ -56,6 +59,11 @@ function stepsOn(page: Page) {
     async pick(menu, item) {
       await button(menu).first().click();
       await page.getByRole('menu').getByText(item).first().click();
+      await focusSettled();
+    },
+    async escape() {
+      await page.keyboard.press('Escape');
+      await focusSettled();
     },
     search,
     /** Runs a command from the palette, by the keyboard alone. */
@@ -63,6 +71,7 @@ function stepsOn(page: Page) {
       await search(title);
       await expect(page.getByRole('dialog').getByRole('option', { selected: true })).toContainText(title);
       await page.keyboard.press('Enter');
+      await focusSettled();
     },
     /** Fills in the open connection dialog, which scans the namespace `sales`. */
     async scanNacos(nacos) {

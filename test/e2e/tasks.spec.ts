@@ -1,11 +1,12 @@
 import { events, startAgent } from '../support/agents';
+import { startBent } from '../support/bent-agent';
 import { expect, test } from './steps';
 
 async function sendAndFollow(page, user, text, how) {
   await user.button('Options').click();
   await page.getByLabel('Return without waiting').check();
   await page.getByLabel('Then follow the task').selectOption(how);
-  await page.keyboard.press('Escape');
+  await user.escape();
   await user.say(text);
 }
 
@@ -52,10 +53,17 @@ test('a task is followed by push, and the receiver shows its deliveries and a re
   user,
   demo,
 }) => {
-  await user.chatWith(demo.url);
+  // The turn cannot end before its snapshot has come, so it is seen while it is followed.
+  let release: () => void;
+  const seen = new Promise<void>((resolve) => {
+    release = resolve;
+  });
+  const agent = await startBent(({ method }) => method === 'GetTask' && seen, { behind: demo.url });
+  await user.chatWith(agent.url);
   await sendAndFollow(page, user, 'Work for 2 seconds', 'push');
   await expect(user.lastTurn).toContainText('by push');
-  await expect(user.lastTurn).toContainText('completed', { timeout: 15_000 });
+  release();
+  await expect(user.lastTurn).toContainText('completed');
   await user.tab('Tasks');
   await expect(page.getByRole('list', { name: 'Timeline' }).getByRole('listitem').last()).toContainText(
     'completed',
@@ -72,6 +80,7 @@ test('a task is followed by push, and the receiver shows its deliveries and a re
   await deliveries.nth(1).click();
   await user.button('Stop the receiver').click();
   await expect(user.button('Start the receiver')).toBeVisible();
+  await agent.close();
 });
 
 test("the agent's own list is filtered, and a task in it is followed and cancelled", async ({
@@ -103,7 +112,7 @@ test('one message is compared over the six interfaces of the demo', async ({ pag
   await user.tab('Compare');
   await user.field('Text to compare').fill('Hello there');
   await user.button('Compare bindings').click();
-  await expect(page.getByText('All 6 interfaces agree')).toBeVisible({ timeout: 20_000 });
+  await expect(page.getByText('All 6 interfaces agree')).toBeVisible();
   await expect(page.getByRole('cell', { name: 'You said: Hello there' })).toHaveCount(6);
   await page.getByRole('rowheader').getByRole('button', { name: 'gRPC 0.3' }).click();
   await expect(user.lastTurn).toContainText('gRPC 0.3');

@@ -34,8 +34,6 @@ async function expectAccessible(page, name) {
   }
 }
 
-test.slow();
-
 test('the order example runs from the first screen, reopens, and runs again', async ({
   page,
   user,
@@ -43,7 +41,7 @@ test('the order example runs from the first screen, reopens, and runs again', as
 }) => {
   const { state, result, timeline, node, run } = viewOf(page);
   await user.button('Order and stock').click();
-  await expect(result).toContainText('Stock is reserved for order A-1042', { timeout: 20_000 });
+  await expect(result).toContainText('Stock is reserved for order A-1042');
   await node('Stock agent').press('Enter');
   await expect(timeline.getByRole('button', { name: 'Stock agent' })).toBeFocused();
   await expect(timeline).toContainText('order.txt');
@@ -54,7 +52,7 @@ test('the order example runs from the first screen, reopens, and runs again', as
   await expect(state).toHaveText('completed');
   await user.field('Request').fill('9 chairs');
   await run();
-  await expect(result).toContainText('9 chairs', { timeout: 20_000 });
+  await expect(result).toContainText('9 chairs');
   await node('Order agent').click();
   await user.button('Open the conversation').click();
   await expect(user.log).toContainText('Order A-1042 is placed: 9 chairs');
@@ -63,7 +61,7 @@ test('the order example runs from the first screen, reopens, and runs again', as
 test('the report example runs from the first screen', async ({ page, user }) => {
   const { result } = viewOf(page);
   await user.button('Weekly report').click();
-  await expect(result).toContainText('282 in all', { timeout: 20_000 });
+  await expect(result).toContainText('282 in all');
   await expect(result.getByRole('img', { name: 'orders.svg' })).toBeVisible();
   await expectAccessible(page, 'star');
 });
@@ -110,7 +108,9 @@ test('a killed run reopens as interrupted, and goes on with nothing sent twice',
   await run();
   await expect(page.getByText('1 task running')).toBeVisible();
   await node('Slow').click();
-  await expect(user.button('Show traffic')).toBeVisible();
+  // The task has to be named in the record, or there would be nothing to ask after.
+  await user.button('Show traffic').click();
+  await expect(user.dialog.getByRole('textbox', { name: 'Frame 1' })).toContainText('task-1');
   await loupe.kill();
   await loupe.restart();
   await user.button('Teams').click();

@@ -13,19 +13,23 @@ async function expectAccessible(page) {
   expect(await seriousFindings(page)).toEqual([]);
 }
 
-/** Its second chunk comes after a pause, with a part that is two things at once. */
+/** Its second chunk comes once the first has shown, with a part that is two things at once. */
 async function faultyChat(user) {
   const [task, first, second, end] = answerIn('Hello ', 'needle');
   second.artifactUpdate.artifact.parts[0].url = 'https://agent.test/file';
+  let finish: () => void;
   const agent = await startAgent(({ json }, reply) => {
     if (!json) return reply.error(-32700, 'That is not JSON.');
     if (json.params.message.parts[0].text === 'Sound') return reply.stream([events.message('Fine')]);
     reply.emit(task, first);
-    setTimeout(() => reply.stream([second, end]), 150);
+    finish = () => reply.stream([second, end]);
   });
   await user.chatWith(agent.url);
   await user.say('Hi');
+  await expect(user.lastTurn).toContainText('Hello');
+  finish();
   await expect(user.lastTurn).toContainText('Hello needle');
+  await expect(user.lastTurn).toHaveAttribute('aria-busy', 'false');
   return agent;
 }
 
@@ -46,7 +50,7 @@ test('a finding shows on its exchange and its frame, and the waterfall shows the
   );
 
   await user.button('Copy the trace id').click();
-  expect(await clipboard(page)).toBe(agent.calls()[0].headers.traceparent.split('-')[1]);
+  await expect.poll(() => clipboard(page)).toBe(agent.calls()[0].headers.traceparent.split('-')[1]);
 
   await user.tab('Timing');
   await expect(page.getByRole('table', { name: 'Waterfall' }).getByRole('rowheader')).toContainText([

@@ -21,6 +21,8 @@ interface Loupe {
   home: string;
   /** Stops the host if it is running, starts it on the same home, and loads the page. */
   restart(desktopArgs?: string[]): Promise<void>;
+  /** Leaves the page, and lets the host end. */
+  stop(): Promise<void>;
   /** Ends the host with SIGKILL. */
   kill(): Promise<void>;
   /** Answers the desktop app's next file dialog. The web host has none. */
@@ -63,6 +65,7 @@ export const test = base.extend<Options & { loupe: Loupe }>({
         host,
         page,
         home,
+        stop,
         async restart(desktopArgs) {
           await stop();
           await start(desktopArgs);

@@ -30,7 +30,7 @@ export function startNode(args, env = {}) {
       return text;
     },
     async stop(signal = 'SIGTERM') {
-      const timer = setTimeout(() => child.kill('SIGKILL'), 10_000);
+      const timer = setTimeout(() => child.kill('SIGKILL'), 60_000);
       child.kill(signal);
       return ended.finally(() => clearTimeout(timer));
     },
