@@ -225,6 +225,29 @@ describe('the push receiver', () => {
     expect([text, phase, isUnconfirmed(reply)]).toEqual(['ha ha ha ', 'done', false]);
   });
 
+  it('tells the page of each exchange once, however many deliveries there are', async () => {
+    const { app, agent, agentId } = await setUp(accepting());
+    const draft = { parts: [{ kind: 'text', text: 'hi' }] };
+    const { id } = await app.call('chat.send', { agentId, draft, options: {}, follow: 'push' });
+    const { post } = await webhookOf(agent);
+    const updates = () => app.events.flatMap(({ update }) => update ?? []);
+    for (const word of ['one ', 'two ', 'three ']) {
+      await post(events.chunk(word, { append: word !== 'one ' }));
+      await expect.poll(() => JSON.stringify(updates())).toContain(word);
+    }
+    await post(events.status('completed'));
+    const { exchangeIds } = await app.turnWhen(id);
+    await expect.poll(() => updates().at(-1).phase).toBe('done');
+
+    const told = [];
+    for (const { exchanges } of updates()) {
+      expect(exchanges.from).toBe(told.length);
+      told.push(...exchanges.ids);
+    }
+    expect(told.length).toBeGreaterThan(4);
+    expect(told).toEqual(exchangeIds);
+  });
+
   it('has recorded what it took, so that a killed process loses no delivery', async () => {
     const workspacePath = join(tempDir(), 'push.loupe');
     const agent = await scripted(accepting());
