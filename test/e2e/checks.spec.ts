@@ -2,7 +2,7 @@ import { startBent } from '../support/bent-agent';
 import { expect, test } from './steps';
 
 const cell = (page, name) => page.getByRole('gridcell', { name });
-const whenDone = (user) => expect(user.button('Run checks')).toBeVisible({ timeout: 30_000 });
+const whenDone = (user) => expect(user.button('Run checks')).toBeVisible();
 
 test('one click runs the reads, and tasks wait for consent', async ({ page, user, demo }) => {
   await user.add(demo.url);
@@ -18,7 +18,7 @@ test('one click runs the reads, and tasks wait for consent', async ({ page, user
   await expect(user.dialog.getByLabel('Prompt', { exact: true })).toHaveValue('Hello there');
   await user.dialog.getByLabel('Prompt', { exact: true }).fill('Ping from the test');
   await user.button('Allow and run').click();
-  await expect(cell(page, 'send-basic on JSON-RPC 1.0: pass')).toBeVisible({ timeout: 30_000 });
+  await expect(cell(page, 'send-basic on JSON-RPC 1.0: pass')).toBeVisible();
   await whenDone(user);
   await cell(page, 'send-basic on JSON-RPC 1.0').click();
   await detail.getByRole('tab', { name: 'Request' }).click();
@@ -91,7 +91,7 @@ test('the fleet is checked, and an agent that is down stops no other', async ({ 
   await user.button('Conformance').click();
   await user.button('Check all').click();
   await user.dialog.getByRole('button', { name: 'Check' }).click();
-  await expect(page.getByText('Checked 1 agent, and 1 could not be.')).toBeVisible({ timeout: 30_000 });
+  await expect(page.getByText('Checked 1 agent, and 1 could not be.')).toBeVisible();
   const rows = page.getByRole('listbox', { name: 'Latest runs' }).getByRole('option');
   await expect(rows.filter({ hasText: 'Bent agent' })).toContainText('refused the connection');
   await expect(page.getByRole('region', { name: 'Not checked' })).toContainText('Bent agent');
