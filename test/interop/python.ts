@@ -10,10 +10,21 @@ const run = promisify(execFile);
 const isWindows = process.platform === 'win32';
 const cache = join(import.meta.dirname, '../../.cache');
 
+/** The tests expect exact findings, and these shape what an SDK's server puts on the wire. */
+const server = [
+  'uvicorn==0.58.0',
+  'starlette==1.11.2',
+  'sse-starlette==5.0.1',
+  'pydantic==2.14.4',
+  'protobuf==7.37.1',
+  'grpcio==1.86.1',
+];
+const server03 = ['a2a-sdk[http-server,grpc]==0.3.26', 'fastapi==0.170.9', ...server];
+
 const requirements = {
-  '1.4.1': ['a2a-sdk[http-server,grpc,signing]==1.4.1', 'uvicorn'],
-  '0.3.26': ['a2a-sdk[http-server,grpc]==0.3.26', 'uvicorn'],
-  '0.3.26-nacos': ['a2a-sdk[http-server,grpc]==0.3.26', 'uvicorn', 'nacos-sdk-python==3.2.0'],
+  '1.4.1': ['a2a-sdk[http-server,grpc,signing]==1.4.1', ...server],
+  '0.3.26': server03,
+  '0.3.26-nacos': [...server03, 'nacos-sdk-python==3.2.0'],
 };
 
 type Sdk = keyof typeof requirements;
@@ -38,7 +49,7 @@ export async function interpreter(sdk: Sdk): Promise<string> {
     await run(base, ['-m', 'venv', folder]);
     await run(python, ['-m', 'pip', 'install', '--quiet', ...requirements[sdk]]);
   } catch (cause) {
-    const needs = 'The interop tests need Python 3.10 or later with venv and pip; PYTHON names another one.';
+    const needs = 'The interop tests need Python 3.11 or later with venv and pip; PYTHON names another one.';
     throw new Error(`Could not install a2a-sdk ${sdk} with ${base}. ${needs}`, { cause });
   }
   await writeFile(stamp, wanted);
