@@ -61,11 +61,12 @@ async function run(services: Services, options: MockOptions): Promise<void> {
     import('#main/mock/running-mock'),
   ]);
   const definition = await definitionOf(services, options);
+  // Before the start, so that a mock which is stopped while it registers in Nacos leaves again.
+  const stopped = Promise.race([once(process, 'SIGINT'), once(process, 'SIGTERM')]);
   const mock = await RunningMock.start(services, definition, {
     onRequest: (request) => showRequest(request, options),
     onNacos: tell,
   });
-  const stopped = Promise.race([once(process, 'SIGINT'), once(process, 'SIGTERM')]);
   showStart(mock.status, definition.settings, options);
   const stopReading = options.interactive ? await switchFaultsByLine(mock, definition.settings) : undefined;
   await stopped;

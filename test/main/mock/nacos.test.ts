@@ -1,6 +1,7 @@
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { plainCard } from '#main/mock/card';
 import { legacyCardFor } from '../../support/agents';
+import { startCli } from '../../support/cli';
 import { closeWithTest, startMock } from '../../support/mocks';
 import { fakeVersions, startFakeNacos } from '../../support/nacos/fake.js';
 import { eventually, mockContract } from '../../support/nacos/mock-contract';
@@ -26,6 +27,21 @@ test('a mock registers again when Nacos has forgotten it, and leaves when the wo
   await app.close();
   expect(hosts()).toEqual([]);
 });
+
+// Windows has no signals to catch.
+test.skipIf(process.platform === 'win32')(
+  'a mock that is interrupted while it registers still leaves',
+  async () => {
+    const nacos = closeWithTest(await startFakeNacos());
+    const args = ['mock', '--nacos', nacos.url, '--username', nacos.username];
+    const { child, result } = startCli(args, { env: { NACOS_PASSWORD: nacos.password } });
+    nacos.intercept = ({ method, path }) => {
+      if (method === 'POST' && path.endsWith('/instance') && !child.killed) child.kill('SIGINT');
+    };
+    expect((await result).code).toBe(0);
+    expect([...nacos.state.services.values()].flatMap(({ hosts }) => [...hosts.keys()])).toEqual([]);
+  },
+);
 
 test("a mock removes the card that it registered, and never changes or removes another's", async () => {
   const nacos = closeWithTest(await startFakeNacos());

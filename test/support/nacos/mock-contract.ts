@@ -79,10 +79,8 @@ export function mockContract(server, { version }) {
       const { operator, scan } = await connectTo(server());
       const { url, username, password } = server();
       const args = ['mock', '--nacos', url, '--namespace', operator.namespace, '--username', username];
-      const { child, output, result } = startCli(args, { env: { NACOS_PASSWORD: password } });
+      const { child, result } = startCli(args, { env: { NACOS_PASSWORD: password } });
       try {
-        // Nacos lists it a moment before the command is ready for the signal.
-        await eventually(() => expect(output.stderr).toContain('Press Ctrl+C'));
         await eventually(async () =>
           expect(await scan()).toMatchObject([{ name: 'Demo agent', health: 'healthy' }]),
         );
