@@ -1,4 +1,4 @@
-import { checkFails, type Result } from '#main/checks/report/model';
+import { bareFailures, type Result } from '#main/checks/report/model';
 import type { Finding } from '#shared/finding';
 import { plural } from '#shared/format';
 import { groupBy } from '#shared/group';
@@ -32,9 +32,7 @@ export function checkLines(result: Result): string[] {
   );
   const partial = checks.filter(({ outcome, reason }) => outcome === 'pass' && reason);
   return [
-    ...checks
-      .filter((check) => checkFails(check, result))
-      .map(({ rule, subject, reason }) => `fail ${rule} on ${subject}: ${reason}`),
+    ...bareFailures(result).map(({ rule, subject, reason }) => `fail ${rule} on ${subject}: ${reason}`),
     ...new Set(partial.map(({ rule, reason }) => `passed in part: ${rule}. ${reason}`)),
     ...[...byReason].map(
       ([reason, group]) => `skipped: ${reason}\n  ${[...new Set(group.map(({ rule }) => rule))].join(', ')}`,

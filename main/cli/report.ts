@@ -77,7 +77,7 @@ function resultLines(result: Result, failOn: Report['failOn']): string {
 
 function toText(report: Report): string {
   const summary = summarise(report);
-  const reasons = reasonsOf(report).join(', ');
+  const reasons = reasonsOf(summary, report.results).join(', ');
   const blocks = report.results.map((result) => resultLines(result, report.failOn));
   return `${blocks.join('\n')}\n\n${verdictOf(summary)}${reasons && `: ${reasons}`}.\n`;
 }

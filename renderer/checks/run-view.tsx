@@ -16,10 +16,10 @@ type Filter = 'all' | 'failed' | 'changed';
 
 const byKey = (cells: Cell[] = []) => new Map(cells.map((cell) => [cellKey(cell), cell]));
 
-const gravestFirst: CellChange[] = ['broke', 'fixed', 'changed'];
+const changeOrder: CellChange[] = ['broke', 'fixed', 'changed'];
 
 function changesText(cells: Cell[], changes: Map<string, CellChange>): string {
-  const all = gravestFirst.flatMap((change) =>
+  const all = changeOrder.flatMap((change) =>
     cells.filter((cell) => changes.get(cellKey(cell)) === change).map((cell) => changeWords(change, cell)),
   );
   const counts = [...groupBy(all, (words) => words)].map(([words, alike]) => `${alike.length} ${words}`);

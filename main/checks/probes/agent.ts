@@ -23,6 +23,8 @@ import { firstResult, taskIdOf } from './work';
 /** Probes of the agent as a whole. */
 
 const current: HeaderList = [['A2A-Version', '1.0']];
+const acceptJson: HeaderList = [['Accept', 'application/json']];
+const cardRead = { method: 'GET', kind: 'guess', limit: { bytes: limits.cardBytes, of: 'a card' } } as const;
 
 function cardUrl({ examined }: AgentTrial): URL {
   return new URL(examined.agent.fetch?.url ?? skip('The card was not fetched from the agent.'));
@@ -35,12 +37,10 @@ async function fetchCard(trial: AgentTrial, url: URL, headers: HeaderList) {
     const response = await services.context.net.read({
       ...access,
       purpose: { label: 'Agent Card', agentId: agent.record.id },
-      method: 'GET',
+      ...cardRead,
       url: new Redactor(access.secrets).reveal(url.href),
-      headers: [['Accept', 'application/json'], ...headers],
-      kind: 'guess',
+      headers: [...acceptJson, ...headers],
       timeout: { ms: timeoutMs ?? limits.cardTimeoutMs, of: 'whole' },
-      limit: { bytes: limits.cardBytes, of: 'a card' },
       signal,
     });
     if (response.exchangeId) trial.exchangeIds.add(response.exchangeId);
@@ -58,13 +58,11 @@ async function askPlainPort(trial: AgentTrial, { hostname }: URL): Promise<Compl
   try {
     return await services.context.net.read({
       purpose: { label: 'Plain HTTP', agentId: agent.record.id },
-      method: 'GET',
+      ...cardRead,
       url: `http://${hostname}${standardCardPath}`,
-      headers: [['Accept', 'application/json']],
+      headers: acceptJson,
       network: { ...networkOptionsOf({ ...agent.record.settings, ...settings }), anonymous: true },
-      kind: 'guess',
       timeout: { ms: limits.cardTimeoutMs, of: 'whole' },
-      limit: { bytes: limits.cardBytes, of: 'a card' },
       // A firewall often drops what comes to this port, and the run does not wait for that.
       signal: probing,
     });

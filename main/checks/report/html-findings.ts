@@ -3,7 +3,7 @@ import { groupBy } from '#shared/group';
 import type { Exhibits } from './html-exhibits';
 import { row } from './html-parts';
 import { markup as html, type Markup } from './markup';
-import { checkFails, proofOf, type Report, type Result } from './model';
+import { bareFailures, proofOf, type Report, type Result } from './model';
 
 type Found = Result['findings'][number];
 
@@ -34,7 +34,7 @@ function findingRow(finding: Found, next: Markup | string | undefined, cited: Ma
 
 /** What is not waived, with its fix and its proof. */
 export function openRows(result: Result, { rules }: Report, exhibits: Exhibits): Markup[] {
-  const { findings, checks = [] } = result;
+  const { findings } = result;
   const found = faultsOf(findings.filter(({ waived }) => !waived)).map((finding) => {
     const { rule, fix } = finding;
     const asked = rules.find(({ id }) => id === rule)?.summary;
@@ -44,11 +44,9 @@ export function openRows(result: Result, { rules }: Report, exhibits: Exhibits):
       exhibits.cite(proofOf(finding, result)),
     );
   });
-  const failed = checks
+  const failed = bareFailures(result)
     // A hop that failed has its own row.
-    .filter(
-      (check) => checkFails(check, result) && !result.team?.hops.some(({ rule }) => rule === check.rule),
-    )
+    .filter((check) => !result.team?.hops.some(({ rule }) => rule === check.rule))
     .map(({ rule, subject, reason, evidence }) =>
       row(
         'fail',

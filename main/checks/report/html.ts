@@ -10,7 +10,7 @@ import { style } from './html-style';
 import { teamRun } from './html-team';
 import { markup as html, Markup } from './markup';
 import {
-  checkFails,
+  bareFailures,
   fails,
   isGrave,
   isOfScenario,
@@ -76,14 +76,14 @@ const mostReasons = 6;
 
 /** What failed, in its own words, for a reader who goes no further than the verdict. */
 function causes(result: Result, failOn: Report['failOn']): Markup | false {
-  const { error, findings, checks = [], scenarios = [], changes = [] } = result;
+  const { error, findings, scenarios = [], changes = [] } = result;
   const all = new Set([
     ...(error ? [error.message] : []),
     ...scenarios
       .filter(({ outcome }) => outcome === 'fail')
       .map(({ name }) => `The scenario "${name}" failed.`),
     ...findings.filter((finding) => fails(finding, failOn)).map(({ message }) => message),
-    ...checks.filter((check) => checkFails(check, result)).map(({ rule, reason }) => reason ?? rule),
+    ...bareFailures(result).map(({ rule, reason }) => reason ?? rule),
     ...changes.filter(isGrave).map(({ message }) => message),
   ]);
   const shown = [...all].slice(0, mostReasons).map((cause) => html`<li>${excerpt(cause, 200)}</li>`);
@@ -91,18 +91,27 @@ function causes(result: Result, failOn: Report['failOn']): Markup | false {
   return all.size > 0 && html`<ul>${shown}${more}</ul>`;
 }
 
-const isUnchecked = ({ checkedAt }: Result) => checkedAt === null;
-const isOutdated = ({ cardChanged }: Result) => cardChanged === true;
-const onlyRead = ({ checks = [] }: Result) => checks.some(({ reason }) => reason === needsConsent);
+/** What a verdict does not vouch for: in words for the verdict, and in brief for an agent's row. */
+const limits: { applies(result: Result): boolean; words: string; brief: string }[] = [
+  {
+    applies: ({ checkedAt }) => checkedAt === null,
+    words: 'The live checks have not been run',
+    brief: 'no live checks',
+  },
+  {
+    applies: ({ cardChanged }) => cardChanged === true,
+    words: 'The card has changed since the live checks were run',
+    brief: 'checked with an earlier card',
+  },
+  {
+    applies: ({ checks = [] }) => checks.some(({ reason }) => reason === needsConsent),
+    words: 'Tasks were not allowed, so no probe sent a message',
+    brief: 'reads only',
+  },
+];
 
-/** What the verdict does not vouch for. */
 function limitsOf(results: Result[]): Markup[] {
-  const limits: [applies: (result: Result) => boolean, words: string][] = [
-    [isUnchecked, 'The live checks have not been run'],
-    [isOutdated, 'The card has changed since the live checks were run'],
-    [onlyRead, 'Tasks were not allowed, so no probe sent a message'],
-  ];
-  return limits.flatMap(([applies, words]) => {
+  return limits.flatMap(({ applies, words }) => {
     const count = results.filter(applies).length;
     const share = results.length > 1 && ` (${plural(count, 'agent')})`;
     return count > 0 ? html`<p><small>${words}${share}.</small></p>` : [];
@@ -111,12 +120,9 @@ function limitsOf(results: Result[]): Markup[] {
 
 function overview(results: Result[], failOn: Report['failOn']): Markup {
   const rows = results.map((result, index) => {
-    const limits = [
-      isUnchecked(result) && 'no live checks',
-      isOutdated(result) && 'checked with an earlier card',
-      onlyRead(result) && 'reads only',
-    ];
-    const reasons = [...reasonsOf({ results: [result], failOn }), ...limits].filter(Boolean).join(', ');
+    const counts = reasonsOf(summarise({ results: [result], failOn }), [result]);
+    const briefs = limits.filter(({ applies }) => applies(result)).map(({ brief }) => brief);
+    const reasons = [...counts, ...briefs].join(', ');
     const link = html`<a href="#result-${index}">${result.name || result.target}</a>`;
     const ran = isOfScenario(result) && result.name && ` · ${result.target}`;
     return row(passes(result, failOn) ? 'pass' : 'fail', html`${link}${ran} <small>${reasons}</small>`);
@@ -143,7 +149,7 @@ export function toHtml(report: Report): string {
 <main>
 <h1>${title}</h1>
 <small>${timeText(createdAt)} · A2A Loupe ${version}${failOn === 'warning' && ' · Warnings fail too'}</small>
-<div class="verdict ${summary.failed ? 'fail' : 'pass'}"><strong>${verdictOf(summary)}</strong><p>${reasonsOf(report).join(', ')}</p>${only && causes(only, failOn)}${limitsOf(results)}</div>
+<div class="verdict ${summary.failed ? 'fail' : 'pass'}"><strong>${verdictOf(summary)}</strong><p>${reasonsOf(summary, results).join(', ')}</p>${only && causes(only, failOn)}${limitsOf(results)}</div>
 ${results.length > 1 && overview(results, failOn)}${results.map((result, index) => section(result, index, report))}</main>
 </body>
 </html>

@@ -105,6 +105,11 @@ export function checkFails({ rule, outcome }: Check, { findings }: Result): bool
   return outcome === 'fail' && !findings.some((finding) => finding.rule === rule);
 }
 
+/** The failed checks that have no finding to speak for them. */
+export function bareFailures(result: Result): Check[] {
+  return result.checks?.filter((check) => checkFails(check, result)) ?? [];
+}
+
 /** A probe's finding has its exchange among the evidence of the checks. */
 export function proofOf(
   { evidence, exchangeId }: Result['findings'][number],
@@ -127,7 +132,7 @@ export function passes(result: Result, failOn: Report['failOn']): boolean {
   return (
     !result.error &&
     !result.findings.some((finding) => fails(finding, failOn)) &&
-    !result.checks?.some((check) => checkFails(check, result)) &&
+    bareFailures(result).length === 0 &&
     !result.scenarios?.some(({ outcome }) => outcome === 'fail') &&
     !result.changes?.some(isGrave)
   );
@@ -162,15 +167,11 @@ export function summarise({ results, failOn }: Pick<Report, 'results' | 'failOn'
 }
 
 /** The counts behind a verdict, in words. A check that failed with findings is counted by them, and not twice. */
-export function reasonsOf(report: Pick<Report, 'results' | 'failOn'>): string[] {
-  const summary = summarise(report);
-  const bare = report.results.flatMap(
-    (result) => result.checks?.filter((check) => checkFails(check, result)) ?? [],
-  );
+export function reasonsOf(summary: Summary, results: Result[]): string[] {
   const reasons: [count: number, one: string, many?: string][] = [
     [summary.unread, 'card not read', 'cards not read'],
     [summary.errors, 'error'],
-    [bare.length, 'failed check'],
+    [results.flatMap(bareFailures).length, 'failed check'],
     [summary.failedScenarios, 'failed scenario'],
     [summary.breaking, 'breaking change'],
     [summary.security, 'security change'],

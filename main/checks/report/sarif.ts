@@ -4,7 +4,7 @@ import type { CardChange } from '#shared/card/diff/change';
 import type { Finding } from '#shared/finding';
 import { isWebUrl } from '#shared/url';
 import { version } from '../../../package.json';
-import { checkFails, isGrave, proofOf, type Report, type Result, scenarioChecks } from './model';
+import { bareFailures, isGrave, proofOf, type Report, type Result, scenarioChecks } from './model';
 
 type Found = Result['findings'][number];
 
@@ -36,21 +36,19 @@ function changeFinding(change: CardChange, kind: 'change' | 'drift'): Finding {
 
 /** SARIF has one kind of result, so everything that is wrong becomes a finding. */
 function findingsOf(result: Result): Found[] {
-  const { error, findings, checks = [], scenarios = [], changes = [], drift = [] } = result;
+  const { error, findings, scenarios = [], changes = [], drift = [] } = result;
   const unread: Finding[] = error
     ? [{ rule: 'card-not-read', level: 'error', message: error.message, fix: error.hint }]
     : [];
-  const failed = checks
-    .filter((check) => checkFails(check, result))
-    .map(
-      ({ rule, subject, reason = 'The check failed.', evidence }): Found => ({
-        rule,
-        level: 'error',
-        subject,
-        message: reason,
-        evidence,
-      }),
-    );
+  const failed = bareFailures(result).map(
+    ({ rule, subject, reason = 'The check failed.', evidence }): Found => ({
+      rule,
+      level: 'error',
+      subject,
+      message: reason,
+      evidence,
+    }),
+  );
   const unmet = scenarios
     .flatMap(scenarioChecks)
     .filter(({ outcome }) => outcome === 'fail')
