@@ -36,3 +36,8 @@ export const unauthorized = () =>
 export function saveKey({ app, agentId, agent }, value) {
   return app.call('auth.save', { agentId, origin: agent.url, scheme: 'key', value });
 }
+
+export const statesAt = async (agent) =>
+  (await agent.rpc('ListTasks', { pageSize: 100 })).tasks.map(({ status }) => status.state);
+
+export const both = { bindings: ['JSONRPC', 'HTTP+JSON'] };
